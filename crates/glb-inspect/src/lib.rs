@@ -1,0 +1,23 @@
+//! Describes a model, and gates it.
+
+use glbcore::Result;
+use glbcore::cli::{Common, Job, Outcome, Tool};
+use glbcore::document::Document;
+
+/// Describes a model, and gates it
+#[derive(Debug, clap::Parser)]
+#[command(name = "glb-inspect", version, after_help = "Example:\n  glb-inspect hero.glb -o out.glb")]
+pub struct Command {
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Tool for Command {
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
+        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    }
+}

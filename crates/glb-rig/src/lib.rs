@@ -1,0 +1,23 @@
+//! Fits a skeleton and solves skin weights.
+
+use glbcore::Result;
+use glbcore::cli::{Common, Job, Outcome, Tool};
+use glbcore::document::Document;
+
+/// Fits a skeleton and solves skin weights
+#[derive(Debug, clap::Parser)]
+#[command(name = "glb-rig", version, after_help = "Example:\n  glb-rig hero.glb -o out.glb")]
+pub struct Command {
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Tool for Command {
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
+        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    }
+}

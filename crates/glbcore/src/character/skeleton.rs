@@ -1,0 +1,116 @@
+//! A skeleton in world space, as fitting makes it and binding uses it, and writing it into a document.
+
+use super::{Body, BoneNote, Placement, Role};
+use crate::document::{Accessor, Document, Node, Skin, Transform};
+use glam::{Mat3, Mat4, Quat, Vec3};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bone {
+    pub name: String,
+    pub role: Option<Role>,
+    /// An earlier bone.
+    pub parent: Option<usize>,
+    /// The joint that the bone turns about.
+    pub head: Vec3,
+    pub tail: Vec3,
+    /// The world direction of the bone's local X, about which a positive turn flexes the joint.
+    pub hinge: Vec3,
+    /// False for roots, sockets and control bones, which take no weight.
+    pub deforms: bool,
+    pub locked: bool,
+    pub holds_prop: bool,
+}
+
+impl Bone {
+    /// A deforming bone, named after its role.
+    pub fn new(role: Role, parent: Option<usize>, head: Vec3, tail: Vec3, hinge: Vec3) -> Self {
+        let (name, deforms) = (role.to_string(), role != Role::Root);
+        Self { name, role: Some(role), parent, head, tail, hinge, deforms, locked: false, holds_prop: false }
+    }
+
+    pub fn length(&self) -> f32 {
+        self.head.distance(self.tail)
+    }
+
+    /// Local +Y points along the bone and +X along the hinge.
+    pub fn rotation(&self) -> Quat {
+        let y = (self.tail - self.head).normalize_or(Vec3::Y);
+        let x = self.hinge.reject_from_normalized(y).try_normalize().unwrap_or_else(|| y.any_orthonormal_vector());
+        Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize()
+    }
+
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_rotation_translation(self.rotation(), self.head)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Skeleton {
+    pub body: Body,
+    /// Parents come first, and only the first bone has none.
+    pub bones: Vec<Bone>,
+}
+
+impl Skeleton {
+    pub fn find(&self, role: Role) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.role == Some(role))
+    }
+
+    pub fn add(&mut self, bone: Bone) -> usize {
+        self.bones.push(bone);
+        self.bones.len() - 1
+    }
+
+    /// `bone`, its parent, and so on upwards.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
+    }
+
+    pub fn children(&self, bone: usize) -> impl Iterator<Item = usize> {
+        (0..self.bones.len()).filter(move |&child| self.bones[child].parent == Some(bone))
+    }
+
+    /// Applies a turn, a uniform scale and an offset.
+    pub fn transform(&mut self, matrix: Mat4) {
+        for bone in &mut self.bones {
+            bone.head = matrix.transform_point3(bone.head);
+            bone.tail = matrix.transform_point3(bone.tail);
+            bone.hinge = matrix.transform_vector3(bone.hinge).normalize_or(Vec3::X);
+        }
+    }
+
+    /// Adds a node for each bone and a skin bound in this pose. Returns the skin, whose joints are in bone order.
+    pub fn write(&self, document: &mut Document, placement: Placement) -> usize {
+        let mut joints: Vec<usize> = Vec::new();
+        for (index, bone) in self.bones.iter().enumerate() {
+            let (origin, axes) =
+                bone.parent.map_or((Vec3::ZERO, Quat::IDENTITY), |it| (self.bones[it].head, self.bones[it].rotation()));
+            let mut node = Node::named(&bone.name);
+            let (translation, rotation) = (axes.inverse() * (bone.head - origin), axes.inverse() * bone.rotation());
+            node.set_transform(Transform { translation, rotation, scale: Vec3::ONE });
+            let note = BoneNote {
+                role: bone.role,
+                locked: bone.locked,
+                holds_prop: bone.holds_prop,
+                tip: self.children(index).next().is_none().then(|| Vec3::Y * bone.length()),
+                body: bone.parent.is_none().then_some(self.body),
+                placement: bone.parent.is_none().then_some(placement),
+            };
+            note.write(&mut node);
+            joints.push(document.add_node(node, bone.parent.map(|parent| joints[parent])));
+        }
+        let unbind: Vec<Mat4> = self
+            .bones
+            .iter()
+            .map(|bone| Mat4::from_quat(bone.rotation().inverse()) * Mat4::from_translation(-bone.head))
+            .collect();
+        let inverse_bind_matrices = Some(document.add_accessor(Accessor::from_matrices(&unbind)));
+        document.skins.push(Skin {
+            skeleton: joints.first().copied(),
+            joints,
+            inverse_bind_matrices,
+            ..Skin::default()
+        });
+        document.skins.len() - 1
+    }
+}

@@ -1,0 +1,51 @@
+//! What a tool hands back for one model.
+
+use crate::document::Document;
+use serde::Serialize;
+use serde_json::Value;
+use std::path::PathBuf;
+
+pub enum Output {
+    /// Written as GLB to the job's output.
+    Model(Box<Document>),
+    /// Another binary format, written to the job's output.
+    Bytes(Vec<u8>),
+    /// Written to the job's output, which may be a terminal.
+    Text(String),
+    /// A file with a path of its own.
+    File(PathBuf, Vec<u8>),
+}
+
+pub struct Outcome {
+    /// One line for standard error.
+    pub summary: String,
+    /// Printed even with `--quiet`.
+    pub warnings: Vec<String>,
+    /// An object whose keys join the JSON report.
+    pub details: Value,
+    pub outputs: Vec<Output>,
+    /// Makes the exit status 1.
+    pub gate_failed: bool,
+}
+
+impl Outcome {
+    pub fn new(summary: impl Into<String>, details: &impl Serialize) -> Self {
+        // Through text, so that an f32 keeps its short spelling instead of the digits of an f64.
+        let details = serde_json::to_string(details).and_then(|text| serde_json::from_str(&text)).unwrap_or_default();
+        Self { summary: summary.into(), warnings: Vec::new(), details, outputs: Vec::new(), gate_failed: false }
+    }
+
+    pub fn with_model(self, document: Document) -> Self {
+        self.with(Output::Model(Box::new(document)))
+    }
+
+    pub fn with(mut self, output: Output) -> Self {
+        self.outputs.push(output);
+        self
+    }
+
+    pub fn with_warnings(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
+        self.warnings.extend(warnings);
+        self
+    }
+}

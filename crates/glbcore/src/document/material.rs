@@ -1,0 +1,104 @@
+//! Reading materials, which stay JSON, and the images behind them.
+
+use super::{Document, Image, as_index};
+use crate::{Error, Result};
+use glam::{Affine2, Vec2, Vec4};
+use image::RgbaImage;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// How one slot of a material samples an image.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TextureUse {
+    pub image: usize,
+    pub uv_set: usize,
+    pub uv_transform: Affine2,
+    /// glTF's wrap modes along U and V.
+    pub wrap: [u32; 2],
+}
+
+impl TextureUse {
+    /// Where a vertex's UV falls on the image, within the unit square.
+    pub fn place(&self, uv: Vec2) -> Vec2 {
+        let wrapped = |value: f32, mode: u32| match mode {
+            gltf::json::texture::CLAMP_TO_EDGE => value.clamp(0.0, 1.0),
+            gltf::json::texture::MIRRORED_REPEAT => 1.0 - (value.rem_euclid(2.0) - 1.0).abs(),
+            _ => value.rem_euclid(1.0),
+        };
+        let uv = self.uv_transform.transform_point2(uv);
+        Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1]))
+    }
+}
+
+fn parsed<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(value).ok()
+}
+
+impl Document {
+    /// Resolves a `textureInfo` object, such as a material's `normalTexture`.
+    pub fn texture_use(&self, info: &Value) -> Option<TextureUse> {
+        let texture = self.textures.get(as_index(&info["index"])?)?;
+        let extension_source = || texture["extensions"].as_object()?.values().find_map(|it| as_index(&it["source"]));
+        let image =
+            as_index(&texture["source"]).or_else(extension_source).filter(|&image| image < self.images.len())?;
+        let sampler = as_index(&texture["sampler"]).and_then(|index| self.rest.get("samplers")?.get(index));
+        let wrap = |key: &str| sampler.and_then(|it| parsed(&it[key])).unwrap_or(gltf::json::texture::REPEAT);
+        let moved = &info["extensions"]["KHR_texture_transform"];
+        Some(TextureUse {
+            image,
+            uv_set: as_index(&moved["texCoord"]).or(as_index(&info["texCoord"])).unwrap_or(0),
+            uv_transform: Affine2::from_scale_angle_translation(
+                parsed(&moved["scale"]).unwrap_or(Vec2::ONE),
+                -parsed::<f32>(&moved["rotation"]).unwrap_or(0.0),
+                parsed(&moved["offset"]).unwrap_or(Vec2::ZERO),
+            ),
+            wrap: [wrap("wrapS"), wrap("wrapT")],
+        })
+    }
+
+    /// A material's base colour: its linear factor and its texture.
+    pub fn base_color(&self, material: Option<usize>) -> (Vec4, Option<TextureUse>) {
+        let Some(material) = material.map(|index| &self.materials[index]) else { return (Vec4::ONE, None) };
+        let (model, name) = match material["extensions"].get("KHR_materials_pbrSpecularGlossiness") {
+            Some(model) => (model, "diffuse"),
+            None => (&material["pbrMetallicRoughness"], "baseColor"),
+        };
+        (
+            parsed(&model[format!("{name}Factor")]).unwrap_or(Vec4::ONE),
+            self.texture_use(&model[format!("{name}Texture")]),
+        )
+    }
+}
+
+impl Image {
+    /// Takes the type from the first bytes; `declared` serves for formats that are not recognised.
+    pub fn new(bytes: impl Into<bytes::Bytes>, declared: Option<&str>) -> Self {
+        let bytes = bytes.into();
+        let known = match image::guess_format(&bytes) {
+            Ok(format) => Some(format.to_mime_type()),
+            Err(_) => bytes.starts_with(b"\xABKTX 20").then_some("image/ktx2"),
+        };
+        let mime_type = known.or(declared).unwrap_or("application/octet-stream").to_owned();
+        Self { bytes, mime_type, ..Self::default() }
+    }
+
+    pub fn png(texels: &RgbaImage) -> Result<Self> {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        texels
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .map_err(|error| Error::new(format!("cannot encode a PNG: {error}"), "Use a smaller texture"))?;
+        Ok(Self::new(bytes.into_inner(), None))
+    }
+
+    /// Fails for KTX2 and for damaged files, which can still pass through.
+    pub fn decode(&self) -> Result<RgbaImage> {
+        image::load_from_memory(&self.bytes).map(image::DynamicImage::into_rgba8).map_err(|error| {
+            Error::new(format!("cannot decode an image ({}): {error}", self.mime_type), "Store it as PNG, JPEG or WebP")
+        })
+    }
+
+    /// Width and height from the header alone.
+    pub fn dimensions(&self) -> Option<(u32, u32)> {
+        image::ImageReader::new(std::io::Cursor::new(&self.bytes)).with_guessed_format().ok()?.into_dimensions().ok()
+    }
+}

@@ -1,0 +1,158 @@
+//! A glTF model in memory. Indices and sizes are checked once at load, so the other layers can trust them.
+//! What has no typed view stays ordered JSON and is written back unchanged.
+
+mod accessor;
+mod attribute;
+mod buffers;
+mod check;
+mod extensions;
+mod material;
+mod mesh_data;
+mod objects;
+mod read;
+mod write;
+
+pub use accessor::{Accessor, Component, Shape};
+pub use attribute::Attribute;
+pub use material::TextureUse;
+pub use mesh_data::{Influences, MeshData};
+pub use objects::*;
+pub use read::Origin;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub type Json = serde_json::Map<String, Value>;
+
+/// Accessors that nothing uses are dropped on writing; every other list keeps its order and length.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Document {
+    /// `asset`, `samplers`, `cameras`, `extensions` and anything unknown.
+    #[serde(flatten)]
+    pub rest: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scene: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenes: Vec<Scene>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nodes: Vec<Node>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meshes: Vec<Mesh>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skins: Vec<Skin>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub animations: Vec<Animation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<Value>,
+    #[serde(skip)]
+    pub images: Vec<Image>,
+    #[serde(skip)]
+    pub accessors: Vec<Accessor>,
+    #[serde(skip)]
+    pub foreign: ForeignData,
+    /// What a reader has to tell the user, such as a missing texture. Not written.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// Binary data that only an unknown extension can be pointing at. It is written back under the same indices.
+#[derive(Debug, Clone, Default)]
+pub struct ForeignData {
+    accessors: BTreeSet<usize>,
+    views: BTreeMap<usize, (Json, Bytes)>,
+}
+
+impl Document {
+    pub fn add_accessor(&mut self, accessor: Accessor) -> usize {
+        self.accessors.push(accessor);
+        self.accessors.len() - 1
+    }
+
+    /// Adds a node under `parent`, or at the top of the shown scene.
+    pub fn add_node(&mut self, node: Node, parent: Option<usize>) -> usize {
+        let index = self.nodes.len();
+        if parent.is_none() && self.scenes.is_empty() {
+            self.scenes.push(Scene { nodes: self.roots(), ..Scene::default() });
+            self.scene = Some(0);
+        }
+        self.nodes.push(node);
+        match parent {
+            Some(parent) => self.nodes[parent].children.push(index),
+            None => self.scenes[self.scene.unwrap_or(0)].nodes.push(index),
+        }
+        index
+    }
+
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let mut parents = vec![None; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            node.children.iter().for_each(|&child| parents[child] = Some(index));
+        }
+        parents
+    }
+
+    /// The top nodes of the shown scene, or of the whole file when it has no scene.
+    pub fn roots(&self) -> Vec<usize> {
+        match self.scenes.get(self.scene.unwrap_or(0)) {
+            Some(scene) => scene.nodes.clone(),
+            None => self.parents().iter().enumerate().filter(|(_, parent)| parent.is_none()).map(|(i, _)| i).collect(),
+        }
+    }
+
+    /// These nodes and all below them, parents first.
+    pub fn subtrees(&self, tops: &[usize]) -> Vec<usize> {
+        let mut found = Vec::new();
+        let mut waiting: Vec<usize> = tops.iter().rev().copied().collect();
+        while let Some(node) = waiting.pop() {
+            found.push(node);
+            waiting.extend(self.nodes[node].children.iter().rev());
+        }
+        found
+    }
+
+    /// The nodes of the shown scene, parents first.
+    pub fn shown_nodes(&self) -> Vec<usize> {
+        self.subtrees(&self.roots())
+    }
+
+    /// A node's name, or "node 7" when it has none.
+    pub fn node_label(&self, node: usize) -> String {
+        self.nodes[node].name.clone().unwrap_or_else(|| format!("node {node}"))
+    }
+
+    /// Calls `visit` on every index of an accessor that the document is known to hold.
+    fn visit_accessor_indices(&mut self, mut visit: impl FnMut(&mut usize, accessor::Usage)) {
+        use accessor::Usage;
+        for primitive in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+            let targets = primitive.targets.iter_mut().flat_map(|target| target.values_mut());
+            primitive.attributes.values_mut().chain(targets).for_each(|index| visit(index, Usage::Vertices));
+            primitive.indices.iter_mut().for_each(|index| visit(index, Usage::Indices));
+        }
+        for index in self.skins.iter_mut().filter_map(|skin| skin.inverse_bind_matrices.as_mut()) {
+            visit(index, Usage::Other);
+        }
+        for sampler in self.animations.iter_mut().flat_map(|animation| &mut animation.samplers) {
+            visit(&mut sampler.input, Usage::Other);
+            visit(&mut sampler.output, Usage::Other);
+        }
+        for node in &mut self.nodes {
+            let instancing = node.rest.get_mut("extensions").and_then(|all| all.get_mut("EXT_mesh_gpu_instancing"));
+            let attributes = instancing.and_then(|it| it.get_mut("attributes")).and_then(Value::as_object_mut);
+            for value in attributes.into_iter().flat_map(|attributes| attributes.values_mut()) {
+                if let Some(mut index) = as_index(value) {
+                    visit(&mut index, Usage::Other);
+                    *value = index.into();
+                }
+            }
+        }
+    }
+}
+
+/// A JSON value as an index into one of the document's lists.
+pub fn as_index(value: &Value) -> Option<usize> {
+    value.as_u64().and_then(|index| usize::try_from(index).ok())
+}

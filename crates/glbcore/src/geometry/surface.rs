@@ -1,0 +1,133 @@
+//! A triangle surface, and how it hangs together.
+
+use super::{Bounds, DisjointSets};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+#[derive(Debug, Clone, Default)]
+pub struct Surface {
+    pub positions: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// Groups of triangles that share vertices.
+#[derive(Debug, Clone)]
+pub struct Islands {
+    pub count: usize,
+    pub of_triangle: Vec<u32>,
+}
+
+/// One side of one triangle, from `corner` to the next corner. `ends` is sorted, so both sides of an edge agree on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub ends: [u32; 2],
+    pub triangle: u32,
+    pub corner: u8,
+}
+
+impl Surface {
+    /// The same triangles over points, where vertices at one position are one point; and each vertex's point.
+    pub fn merged(&self) -> (Surface, Vec<u32>) {
+        let mut known = FxHashMap::with_capacity_and_hasher(self.positions.len(), Default::default());
+        let mut positions = Vec::new();
+        let mut point_at = |position: &Vec3| {
+            // Adding zero turns -0.0 into 0.0.
+            *known.entry((*position + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
+                positions.push(*position);
+                positions.len() as u32 - 1
+            })
+        };
+        let points: Vec<u32> = self.positions.iter().map(&mut point_at).collect();
+        let triangles = self.triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])).collect();
+        (Surface { positions, triangles }, points)
+    }
+
+    /// The box around the triangles; unused vertices do not count.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// The triangle's normal, as long as its area.
+    #[inline]
+    pub fn area_normal(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(c - a) / 2.0
+    }
+
+    pub fn area(&self) -> f32 {
+        (0..self.triangles.len()).map(|triangle| f64::from(self.area_normal(triangle).length())).sum::<f64>() as f32
+    }
+
+    /// A third of the area of the triangles around each vertex.
+    pub fn vertex_areas(&self) -> Vec<f32> {
+        let mut areas = vec![0.0; self.positions.len()];
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            let third = self.area_normal(index).length() / 3.0;
+            triangle.iter().for_each(|&vertex| areas[vertex as usize] += third);
+        }
+        areas
+    }
+
+    /// Unit normals weighted by area; zero where the triangles have none.
+    pub fn vertex_normals(&self) -> Vec<Vec3> {
+        let mut normals = vec![Vec3::ZERO; self.positions.len()];
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            let normal = self.area_normal(index);
+            triangle.iter().for_each(|&vertex| normals[vertex as usize] += normal);
+        }
+        normals.into_iter().map(Vec3::normalize_or_zero).collect()
+    }
+
+    /// On stored vertices these are the parts (UV charts); on a merged surface, the islands.
+    pub fn islands(&self) -> Islands {
+        let mut sets = DisjointSets::new(self.positions.len());
+        for &[a, b, c] in &self.triangles {
+            sets.join(a, b);
+            sets.join(a, c);
+        }
+        let (mut numbers, mut count) = (vec![u32::MAX; self.positions.len()], 0);
+        let number_of = |triangle: &[u32; 3]| {
+            let number = &mut numbers[sets.find(triangle[0]) as usize];
+            if *number == u32::MAX {
+                *number = count;
+                count += 1;
+            }
+            *number
+        };
+        let of_triangle = self.triangles.iter().map(number_of).collect();
+        Islands { count: count as usize, of_triangle }
+    }
+
+    /// Every triangle side of some length, sorted so that `chunk_by(|a, b| a.ends == b.ends)` gives the edges.
+    pub fn edges(&self) -> Vec<Edge> {
+        let mut edges = Vec::with_capacity(self.triangles.len() * 3);
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            for corner in 0..3 {
+                let (a, b) = (triangle[corner], triangle[(corner + 1) % 3]);
+                if a != b {
+                    edges.push(Edge { ends: [a.min(b), a.max(b)], triangle: index as u32, corner: corner as u8 });
+                }
+            }
+        }
+        edges.sort_unstable();
+        edges
+    }
+
+    /// How many edges only one triangle uses.
+    pub fn open_edge_count(&self) -> usize {
+        self.edges().chunk_by(|a, b| a.ends == b.ends).filter(|sides| sides.len() == 1).count()
+    }
+}
+
+/// The point of the segment nearest to `point`, and how far along it lies, from 0 to 1.
+#[inline]
+pub fn closest_on_segment(point: Vec3, start: Vec3, end: Vec3) -> (Vec3, f32) {
+    let along = end - start;
+    let share = ((point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+    (start + along * share, share)
+}

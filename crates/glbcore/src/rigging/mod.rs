@@ -1,0 +1,1 @@
+//! Fitting skeletons, solving weights, retargeting and IK.

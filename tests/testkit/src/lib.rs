@@ -1,0 +1,6 @@
+//! What the tests share: running the real binaries, building shapes in code, and checking every output.
+
+mod run;
+pub mod shapes;
+
+pub use run::{Run, Sandbox, check_glb, corpus, run, run_ok};
