@@ -1,1 +1,5 @@
-//! Fitting skeletons, solving weights, retargeting and IK.
+//! Fitting a skeleton, solving weights, retargeting and IK.
+
+mod fit;
+
+pub use fit::{Fit, Hints};

@@ -1,0 +1,95 @@
+//! A box of cubic cells. Values are kept beside it, in lists with one entry per cell.
+
+use super::Bounds;
+use glam::{IVec3, Vec3};
+
+/// Empty cells on every side, so that the neighbours of a filled cell always exist.
+const MARGIN: i32 = 2;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Grid {
+    /// The centre of the first cell.
+    pub origin: Vec3,
+    pub cell: f32,
+    pub counts: IVec3,
+}
+
+impl Grid {
+    /// Centred on the box, so that a mirrored shape gets a mirrored grid.
+    pub fn around(bounds: Bounds, cell: f32) -> Self {
+        // The slack keeps a side of a whole number of cells from rounding differently at another scale.
+        let counts = (bounds.size() / cell + 0.01).ceil().as_ivec3() + 2 * MARGIN;
+        Self { origin: bounds.center() - (counts - 1).as_vec3() * cell / 2.0, cell, counts }
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.counts.element_product() as usize
+    }
+
+    /// How far apart in a list the neighbours along each axis are.
+    pub fn strides(&self) -> [usize; 3] {
+        [1, self.counts.x as usize, (self.counts.x * self.counts.y) as usize]
+    }
+
+    #[inline]
+    pub fn index(&self, at: IVec3) -> usize {
+        ((at.z * self.counts.y + at.y) * self.counts.x + at.x) as usize
+    }
+
+    #[inline]
+    pub fn coordinates(&self, index: usize) -> IVec3 {
+        let (index, counts) = (index as u32, self.counts.as_uvec3());
+        let row = index / counts.x;
+        glam::UVec3::new(index % counts.x, row % counts.y, row / counts.y).as_ivec3()
+    }
+
+    #[inline]
+    pub fn center(&self, index: usize) -> Vec3 {
+        self.origin + self.coordinates(index).as_vec3() * self.cell
+    }
+
+    /// A point in cells, from the centre of the first.
+    #[inline]
+    pub fn local(&self, point: Vec3) -> Vec3 {
+        (point - self.origin) / self.cell
+    }
+
+    /// The cell around a point; for a point beyond the grid, an empty cell of the margin.
+    #[inline]
+    pub fn index_at(&self, point: Vec3) -> usize {
+        self.index((self.local(point) + 0.5).as_ivec3().clamp(IVec3::ZERO, self.counts - 1))
+    }
+
+    /// The eight cells whose centres surround a point, and where the point lies between them.
+    #[inline]
+    pub fn surrounding(&self, point: Vec3) -> ([usize; 8], Vec3) {
+        let local = self.local(point).max(Vec3::ZERO).min(self.counts.as_vec3() - 1.001);
+        let low = local.as_ivec3();
+        let (first, [_, y, z]) = (self.index(low), self.strides());
+        ([0, 1, y, y + 1, z, z + 1, z + y, z + y + 1].map(|step| first + step), local - low.as_vec3())
+    }
+
+    /// Trilinear interpolation.
+    #[inline]
+    pub fn sample(&self, values: &[f32], point: Vec3) -> f32 {
+        let (cells, share) = self.surrounding(point);
+        let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
+        let row = |i: usize| mix(values[cells[i]], values[cells[i + 1]], share.x);
+        mix(mix(row(0), row(2), share.y), mix(row(4), row(6), share.y), share.z)
+    }
+
+    /// The 26 neighbours of a cell: the step in the list, and the distance in cells. Nearest first.
+    pub fn neighbours(&self) -> Vec<(isize, f32)> {
+        let steps = (0..27).map(|n| IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).filter(|&step| step != IVec3::ZERO);
+        let offset = |step: IVec3| ((step.z * self.counts.y + step.y) * self.counts.x + step.x) as isize;
+        let mut all: Vec<_> = steps.map(|step| (offset(step), step.as_vec3().length())).collect();
+        all.sort_by(|a, b| a.1.total_cmp(&b.1));
+        all
+    }
+
+    /// The first cell of every line of cells along `axis`, with the next axis counting fastest.
+    pub(super) fn lines(&self, axis: usize) -> impl Iterator<Item = usize> {
+        let (strides, counts, u, v) = (self.strides(), self.counts, (axis + 1) % 3, (axis + 2) % 3);
+        (0..counts[v] as usize).flat_map(move |b| (0..counts[u] as usize).map(move |a| a * strides[u] + b * strides[v]))
+    }
+}
