@@ -1,7 +1,11 @@
 //! Skeletons and roles, poses, clips and skinning, read from and written to a document.
 
+mod bind;
 mod clip;
 mod figure;
+mod infer;
+mod joined;
+mod naming;
 mod pose;
 mod rig;
 mod role;
@@ -9,7 +13,9 @@ mod skeleton;
 
 pub use clip::{Clip, Property, Track};
 pub use figure::{Figure, Part};
+pub use joined::Joined;
+pub use naming::Naming;
 pub use pose::{Hierarchy, Pose};
-pub use rig::{BoneNote, Placement, Rig};
+pub use rig::{BoneNote, Placement, Rig, RoleSource};
 pub use role::{Body, Chain, Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};

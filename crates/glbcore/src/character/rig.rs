@@ -1,6 +1,6 @@
 //! The skeleton that a document holds, by role, and the notes in `extras` that record the roles.
 
-use super::{Body, Chain, Role};
+use super::{Body, Chain, Role, infer};
 use crate::document::{Document, Node};
 use glam::{Mat4, Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -70,8 +70,23 @@ impl BoneNote {
     }
 }
 
+/// Where a rig's roles came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RoleSource {
+    /// The notes that these tools write.
+    Notes,
+    /// A VRM's table of bones.
+    Vrm,
+    Names,
+    Shape,
+}
+
+/// In a rig from another tool, bones without a role can lie between two that have one, and a foot can hang from the
+/// root: pose such a rig through [`super::Joined`]. It need not face +Z.
 #[derive(Debug, Clone)]
 pub struct Rig {
+    pub source: RoleSource,
     pub body: Body,
     /// The node that plays each role.
     pub roles: BTreeMap<Role, usize>,
@@ -80,13 +95,15 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// None when no bone has a role.
+    /// Takes the roles from the notes, or else infers them. None when the document has no skeleton.
     pub fn read(document: &Document) -> Option<Self> {
         let notes: Vec<BoneNote> = document.nodes.iter().map(|node| BoneNote::read(node).unwrap_or_default()).collect();
         let roles: BTreeMap<Role, usize> =
             notes.iter().enumerate().rev().filter_map(|(node, note)| Some((note.role?, node))).collect();
         let body = notes.iter().find_map(|note| note.body).unwrap_or(Body::Generic);
-        (!roles.is_empty()).then_some(Self { body, roles, notes })
+        let (body, roles, source) =
+            if roles.is_empty() { infer::infer(document)? } else { (body, roles, RoleSource::Notes) };
+        Some(Self { source, body, roles, notes })
     }
 
     pub fn node(&self, role: Role) -> Option<usize> {
@@ -100,6 +117,24 @@ impl Rig {
     /// The nodes of a chain, from the body outwards.
     pub fn chain(&self, chain: Chain) -> Vec<usize> {
         self.roles.range(Role::Link(chain, 0)..=Role::Link(chain, u8::MAX)).map(|(_, &node)| node).collect()
+    }
+
+    /// The bone that `role` continues in its limb or trunk, wherever the file hangs it.
+    pub fn leader(&self, role: Role) -> Option<usize> {
+        let trunk = &Role::TRUNK[..4];
+        let line = match role {
+            Role::Link(chain, link) => return self.node(Role::Link(chain, link.checked_sub(1)?)),
+            Role::Finger(side, finger, _) => {
+                Role::arm(side).into_iter().chain((0..3).map(|joint| Role::Finger(side, finger, joint))).collect()
+            }
+            _ => match role.side() {
+                Some(side) if Role::arm(side).contains(&role) => [trunk, &Role::arm(side)].concat(),
+                Some(side) if Role::leg(side).contains(&role) => [&trunk[..1], &Role::leg(side)].concat(),
+                _ => Role::TRUNK.to_vec(),
+            },
+        };
+        let before: &[Role] = &line[..line.iter().position(|&it| it == role)?];
+        before.iter().rev().find_map(|&earlier| self.node(earlier))
     }
 
     /// Every chain that the rig has.
