@@ -8,5 +8,6 @@ mod error;
 pub mod geometry;
 pub mod rigging;
 pub mod text;
+pub mod user_file;
 
 pub use error::{Error, Result};

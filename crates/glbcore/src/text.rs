@@ -1,4 +1,29 @@
-//! Words for people: counts, safe names and spelling suggestions.
+//! Words for people: encodings, counts, safe names and spelling suggestions.
+
+use crate::{Error, Result};
+use std::borrow::Cow;
+
+/// Text as editors and shells save it: UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair));
+        let text: std::result::Result<String, _> = char::decode_utf16(units).collect();
+        text.map(Cow::Owned).map_err(|_| Error::new("its UTF-16 text is garbled", "Save it as UTF-8"))
+    };
+    match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, 1..=0x7F, 0, ..] => wide(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, 0, 1..=0x7F, ..] => wide(bytes, u16::from_be_bytes),
+        _ => {
+            let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+            str::from_utf8(bytes).map(Cow::Borrowed).map_err(|error| {
+                let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+                Error::new(format!("line {line} is not UTF-8 text"), "Save it as UTF-8")
+            })
+        }
+    }
+}
 
 /// "1 clip", "14,000 triangles", "2 vertices".
 pub fn count(number: usize, noun: &str) -> String {
@@ -28,7 +53,8 @@ pub fn grouped(number: usize) -> String {
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() && character != '\n' {
+        let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if reorders || character.is_control() && character != '\n' {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

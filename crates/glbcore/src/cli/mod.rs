@@ -1,15 +1,21 @@
-//! The command line that every tool shares: input and output, reports and exit codes.
+//! The command line that every tool shares: input and output, folders, reports and exit codes.
 
+mod batch;
 mod files;
+mod folder;
+mod memory;
 mod outcome;
+mod report;
 mod run;
+mod whole_file;
 
-pub use files::write_whole;
 pub use outcome::{Outcome, Output};
 pub use run::main;
+pub use whole_file::write_whole;
 
 use crate::Result;
 use crate::document::Document;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -22,12 +28,21 @@ pub struct Common {
     /// Print no summary line
     #[arg(short, long)]
     pub quiet: bool,
-    /// Write the full report as JSON
+    /// Write the full report as JSON; for a folder, one line per model
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
     /// Let a model read files from outside its own folder
     #[arg(long)]
     pub allow_outside: bool,
+    /// Leave out models whose output exists, to resume a stopped run
+    #[arg(long, help_heading = "Folders")]
+    pub skip_existing: bool,
+    /// How many models to work on at once [default: one per core]
+    #[arg(long, value_name = "N", help_heading = "Folders")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Start no further model while those in hand are expected to need this many MiB
+    #[arg(long, value_name = "MIB", default_value_t = 4096, help_heading = "Folders")]
+    pub max_memory: usize,
 }
 
 /// One model's way through a tool. None stands for standard input or output.
@@ -35,6 +50,19 @@ pub struct Common {
 pub struct Job<'a> {
     pub input: Option<&'a Path>,
     pub output: Option<&'a Path>,
+    /// The model is one of a folder's.
+    pub in_folder: bool,
+}
+
+impl Job<'_> {
+    /// Where to write a second file that a flag names. In a folder each model needs its own, so `bones.json`
+    /// becomes `hero.bones.json` beside the output `hero.glb`.
+    pub fn side_file(&self, named: &Path) -> PathBuf {
+        match (self.output.filter(|_| self.in_folder), named.file_name()) {
+            (Some(output), Some(name)) => output.with_extension(name),
+            _ => named.to_owned(),
+        }
+    }
 }
 
 pub trait Tool: clap::Parser + Sync {
@@ -45,6 +73,13 @@ pub trait Tool: clap::Parser + Sync {
     /// The extension of what is written for each model of a folder; None when the tool only prints.
     fn output_extension(&self) -> Option<&str> {
         Some("glb")
+    }
+
+    /// For a tool that makes one output of a whole folder, such as a contact sheet. `models` are the paths under
+    /// `job.input`, sorted; open them with `Document::open`, and put those that fail into `Outcome::errors`.
+    /// None has `run` called for each model instead.
+    fn run_folder(&self, _models: &[PathBuf], _job: Job) -> Option<Result<Outcome>> {
+        None
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a tool hands back for one model.
 
+use crate::Error;
 use crate::document::Document;
 use serde::Serialize;
 use serde_json::Value;
@@ -12,7 +13,7 @@ pub enum Output {
     Bytes(Vec<u8>),
     /// Written to the job's output, which may be a terminal.
     Text(String),
-    /// A file with a path of its own.
+    /// A file with a path of its own. Pass a path that comes from a flag through `Job::side_file`.
     File(PathBuf, Vec<u8>),
 }
 
@@ -26,13 +27,22 @@ pub struct Outcome {
     pub outputs: Vec<Output>,
     /// Makes the exit status 1.
     pub gate_failed: bool,
+    /// Models that a whole-folder run had to leave out. They make the exit status 2.
+    pub errors: Vec<Error>,
 }
 
 impl Outcome {
     pub fn new(summary: impl Into<String>, details: &impl Serialize) -> Self {
         // Through text, so that an f32 keeps its short spelling instead of the digits of an f64.
         let details = serde_json::to_string(details).and_then(|text| serde_json::from_str(&text)).unwrap_or_default();
-        Self { summary: summary.into(), warnings: Vec::new(), details, outputs: Vec::new(), gate_failed: false }
+        Self {
+            summary: summary.into(),
+            warnings: Vec::new(),
+            details,
+            outputs: Vec::new(),
+            gate_failed: false,
+            errors: Vec::new(),
+        }
     }
 
     pub fn with_model(self, document: Document) -> Self {

@@ -1,91 +1,97 @@
 //! Runs a tool on its input, and reports.
 
-use super::{Job, Outcome, Output, Tool, files};
-use crate::Result;
-use crate::text::printable;
-use serde_json::{Value, json};
-use std::io::Write;
+use super::report::{self, Status};
+use super::{Job, Outcome, Tool, batch, files, folder};
+use crate::document::Document;
+use crate::{Error, Result};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-const GATE_FAILED: u8 = 1;
-const ERROR: u8 = 2;
 
 /// The whole `main` of a tool.
 pub fn main<T: Tool>() -> ExitCode {
     let (tool, name) = (T::parse(), T::command().get_name().to_owned());
+    let status = dispatch(&tool, &name).unwrap_or_else(|error| {
+        report::say(&name, &format!("error: {error}"));
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(tool: &impl Tool, name: &str) -> Result<Status> {
     let common = tool.common();
-    let job = Job { input: named_file(&common.input), output: named_file(&common.output) };
-    let result = process(&tool, job);
-    let mut status = announce(&name, &result, common.quiet);
-    if let Some(path) = &common.report
-        && let Err(error) = files::write_whole(path, format!("{:#}\n", report(&name, job, &result)).as_bytes())
-    {
-        status = announce(&name, &Err(error), common.quiet);
+    let job = Job { input: named_file(&common.input), output: named_file(&common.output), in_folder: false };
+    check_report_path(common.report.as_deref(), job)?;
+    let Some(input) = job.input.filter(|input| input.is_dir()) else { return run_one(tool, name, job) };
+    let found = folder::find_models(input, job.output)?;
+    match guarded(job, || tool.run_folder(&found, job).transpose()).transpose() {
+        Some(result) => finish(tool, name, job, result),
+        None => batch::run(tool, name, input, &found, job.output),
     }
-    ExitCode::from(status)
+}
+
+fn run_one(tool: &impl Tool, name: &str, job: Job) -> Result<Status> {
+    let common = tool.common();
+    let in_output_folder = match (job.input.and_then(Path::file_name), job.output, tool.output_extension()) {
+        (Some(file), Some(output), Some(extension)) if folder::is_meant_as_folder(output) => {
+            Some(output.join(file).with_extension(extension))
+        }
+        _ => None,
+    };
+    let job = Job { output: in_output_folder.as_deref().or(job.output), ..job };
+    if common.skip_existing && job.output.is_some_and(Path::exists) {
+        if !common.quiet {
+            report::say(name, "skipped, since the output exists");
+        }
+        return write_report(tool, || report::heading(name, job, "skipped")).map(|()| Status::Ok);
+    }
+    let result = guarded(job, || apply(tool, files::read_model(job.input, common.allow_outside)?, job));
+    finish(tool, name, job, result)
+}
+
+fn finish(tool: &impl Tool, name: &str, job: Job, result: Result<Outcome>) -> Result<Status> {
+    let result = result.and_then(|mut outcome| {
+        guarded(job, || files::write_outputs(std::mem::take(&mut outcome.outputs), job.output)).map(|()| outcome)
+    });
+    report::announce(name, job, &result, tool.common().quiet);
+    write_report(tool, || report::to_json(name, job, &result))?;
+    Ok(Status::of(&result))
+}
+
+fn write_report(tool: &impl Tool, report: impl FnOnce() -> serde_json::Value) -> Result<()> {
+    let Some(path) = &tool.common().report else { return Ok(()) };
+    files::write_text(Some(path), &format!("{:#}\n", report()))
+}
+
+/// Runs the tool, and puts the reader's warnings before its own.
+pub(super) fn apply(tool: &impl Tool, mut document: Document, job: Job) -> Result<Outcome> {
+    let from_reading = std::mem::take(&mut document.warnings);
+    let mut outcome = tool.run(document, job)?;
+    outcome.warnings.splice(0..0, from_reading);
+    Ok(outcome)
+}
+
+/// Names the input in any error. A bug becomes an error too, so that one model cannot stop a folder.
+pub(super) fn guarded<T>(job: Job, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("the tool met a bug of its own", "Please report it, with this model")))
+        .map_err(|error| error.in_file(report::input_name(job)))
 }
 
 fn named_file(path: &Option<PathBuf>) -> Option<&Path> {
     path.as_deref().filter(|path| path.as_os_str() != "-")
 }
 
-fn input_name(job: Job) -> String {
-    job.input.map_or("standard input".into(), |path| path.display().to_string())
-}
-
-/// Reads, runs and writes. The outcome comes back without its outputs.
-fn process(tool: &impl Tool, job: Job) -> Result<Outcome> {
-    let steps = || {
-        let mut document = files::read_model(job.input, tool.common().allow_outside)?;
-        let from_reading = std::mem::take(&mut document.warnings);
-        let mut outcome = tool.run(document, job)?;
-        outcome.warnings.splice(0..0, from_reading);
-        for output in std::mem::take(&mut outcome.outputs) {
-            match output {
-                Output::Model(document) => files::write_binary(job.output, &document.to_glb()?)?,
-                Output::Bytes(bytes) => files::write_binary(job.output, &bytes)?,
-                Output::Text(text) => files::write_to(job.output, text.as_bytes())?,
-                Output::File(path, bytes) => files::write_whole(&path, &bytes)?,
-            }
-        }
-        Ok(outcome)
-    };
-    steps().map_err(|error: crate::Error| error.in_file(input_name(job)))
-}
-
-/// Prints the result to standard error, and returns its exit status.
-fn announce(name: &str, result: &Result<Outcome>, quiet: bool) -> u8 {
-    // One write per line keeps the lines of a pipeline's tools apart; a closed standard error is no reason to fail.
-    let say = |line: String| _ = std::io::stderr().write_all(format!("{name}: {}\n", printable(&line)).as_bytes());
-    match result {
-        Ok(outcome) => {
-            outcome.warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
-            if !quiet || outcome.gate_failed {
-                say(outcome.summary.clone());
-            }
-            if outcome.gate_failed { GATE_FAILED } else { 0 }
-        }
-        Err(error) => {
-            say(format!("error: {error}"));
-            ERROR
-        }
+fn check_report_path(report: Option<&Path>, job: Job) -> Result<()> {
+    let Some(report) = report else { return Ok(()) };
+    if report.as_os_str() == "-" {
+        return Err(Error::new("--report takes a file, since standard output carries the result", "Name a file"));
     }
-}
-
-fn report(name: &str, job: Job, result: &Result<Outcome>) -> Value {
-    let mut report = json!({"tool": name, "input": input_name(job)});
-    match result {
-        Ok(outcome) => {
-            report["status"] = if outcome.gate_failed { "failed" } else { "ok" }.into();
-            report["summary"] = outcome.summary.as_str().into();
-            report["warnings"] = json!(outcome.warnings);
-            outcome.details.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
-        }
-        Err(error) => {
-            report["status"] = "error".into();
-            report["error"] = error.to_string().into();
-        }
+    let is_device = report.metadata().is_ok_and(|it| !it.is_file());
+    if !is_device && [job.input, job.output].into_iter().flatten().any(|model| folder::is_same(model, report)) {
+        return Err(
+            Error::new("the report would replace the model", "Give --report another name").in_file(report.display())
+        );
     }
-    report
+    Ok(())
 }

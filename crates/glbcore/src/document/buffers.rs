@@ -1,6 +1,7 @@
 //! Unpacks buffers and their views into accessors and images, checking every range.
 
 use super::accessor::element_size;
+use super::limits::{self, Allowance};
 use super::read::take_list;
 use super::{Accessor, Component, Image, Json, Origin, Shape};
 use crate::{Error, Result};
@@ -9,9 +10,6 @@ use gltf::json::accessor::GenericComponentType;
 use gltf::json::validation::Checked;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-
-/// An accessor without a view costs nothing in the file, so its size needs a limit of its own.
-const MAX_IMPLICIT_BYTES: usize = 1 << 30;
 
 #[derive(Deserialize)]
 struct StoredBuffer {
@@ -80,14 +78,15 @@ struct View {
 
 pub(super) struct Buffers {
     views: Vec<View>,
+    pub allowance: Allowance,
 }
 
 impl Buffers {
-    pub fn load(json: &mut Json, mut binary: Option<Bytes>, origin: &Origin) -> Result<Self> {
+    pub fn load(json: &mut Json, mut binary: Option<Bytes>, origin: &Origin, mut allowance: Allowance) -> Result<Self> {
         let mut buffers = Vec::new();
         for buffer in take_list::<StoredBuffer>(json, "buffers")? {
             buffers.push(match buffer.uri {
-                Some(uri) => origin.fetch_uri(&uri)?,
+                Some(uri) => fetch(&uri, origin, &mut allowance)?,
                 None => binary.take().unwrap_or_default(),
             });
         }
@@ -100,7 +99,7 @@ impl Buffers {
             })?;
             views.push(View { bytes: buffer.slice(view.byte_offset..end), rest: view.rest, used: false });
         }
-        Ok(Self { views })
+        Ok(Self { views, allowance })
     }
 
     fn view(&mut self, index: usize) -> Result<&View> {
@@ -143,10 +142,11 @@ impl Buffers {
             return Err(Error::damaged("its type is unknown"));
         };
         let (count, size) = (stored.count, element_size(component, shape));
+        limits::ELEMENTS.check(count)?;
+        self.allowance.spend(count * size)?;
         let mut bytes = match stored.buffer_view {
             Some(view) => self.elements(view, stored.byte_offset, count, size)?,
-            None if count.saturating_mul(size) <= MAX_IMPLICIT_BYTES => vec![0; count * size].into(),
-            None => return Err(Error::damaged(format!("it claims {count} elements and stores none"))),
+            None => vec![0; count * size].into(),
         };
         if let Some(sparse) = stored.sparse {
             bytes = self.overlay(&bytes, &sparse, size)?;
@@ -155,6 +155,9 @@ impl Buffers {
     }
 
     fn overlay(&mut self, base: &[u8], sparse: &Sparse, size: usize) -> Result<Bytes> {
+        if sparse.count > base.len() / size {
+            return Err(Error::damaged("it has more sparse values than elements"));
+        }
         let component = match sparse.indices.component_type {
             Some(Checked::Valid(GenericComponentType(it @ (Component::U8 | Component::U16 | Component::U32)))) => it,
             _ => return Err(Error::damaged("its sparse indices are not unsigned integers")),
@@ -177,16 +180,28 @@ impl Buffers {
         for (index, image) in take_list::<StoredImage>(json, "images")?.into_iter().enumerate() {
             let bytes = match (image.buffer_view, &image.uri) {
                 (Some(view), _) => self.view(view)?.bytes.clone(),
-                (None, Some(uri)) => origin.fetch_uri(uri)?,
+                (None, Some(uri)) => fetch(uri, origin, &mut self.allowance)?,
                 (None, None) => return Err(Error::damaged(format!("image {index} has no data"))),
             };
+            self.allowance.spend(bytes.len())?;
             images.push(Image { rest: image.rest, ..Image::new(bytes, image.mime_type.as_deref()) });
         }
         Ok(images)
     }
 
-    pub fn into_unused_views(self) -> BTreeMap<usize, (Json, Bytes)> {
+    pub fn into_unused_views(mut self) -> Result<BTreeMap<usize, (Json, Bytes)>> {
         let unused = self.views.into_iter().enumerate().filter(|(_, view)| !view.used);
-        unused.map(|(index, view)| (index, (view.rest, view.bytes))).collect()
+        unused
+            .map(|(index, view)| self.allowance.spend(view.bytes.len()).map(|()| (index, (view.rest, view.bytes))))
+            .collect()
     }
+}
+
+fn fetch(uri: &str, origin: &Origin, allowance: &mut Allowance) -> Result<Bytes> {
+    let bytes = origin.fetch_uri(uri)?;
+    // A data URI was counted with the model's own text.
+    if !uri.starts_with("data:") {
+        allowance.add_stored(bytes.len())?;
+    }
+    Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! The checks made once at load, on which every later index relies.
 
-use super::{Accessor, Animation, Component, Document, Interpolation, Primitive, Shape};
+use super::{Accessor, Animation, Component, Document, Interpolation, Primitive, Shape, limits};
 use crate::{Error, Result};
 
 pub(super) fn check(document: &mut Document) -> Result<()> {
@@ -57,13 +57,18 @@ fn check_nodes(document: &Document) -> Result<()> {
         }
     }
     let tops: Vec<usize> = (0..count).filter(|&node| !has_parent[node]).collect();
-    require(document.subtrees(&tops).len() == count, || "its nodes form a cycle".into())?;
+    let (ordered, mut levels) = (document.subtrees(&tops), vec![1; count]);
+    require(ordered.len() == count, || "its nodes form a cycle".into())?;
+    for node in ordered {
+        document.nodes[node].children.iter().for_each(|&child| levels[child] = levels[node] + 1);
+    }
+    limits::DEPTH.check(levels.into_iter().max().unwrap_or(0))?;
     document.scene.map_or(Ok(()), |scene| exists("scene", scene, document.scenes.len()))?;
+    let mut last_scene = vec![None; count];
     for (index, scene) in document.scenes.iter().enumerate() {
-        let mut listed = vec![false; count];
         for &node in &scene.nodes {
             exists("node", node, count).map_err(within("scene", index))?;
-            let again = std::mem::replace(&mut listed[node], true);
+            let again = last_scene[node].replace(index) == Some(index);
             require(!again && !has_parent[node], || format!("scene {index} holds node {node} twice"))?;
         }
     }
@@ -136,6 +141,7 @@ fn check_skins(document: &Document) -> Result<()> {
 }
 
 fn check_animation(document: &Document, animation: &Animation) -> Result<()> {
+    let mut inputs = std::collections::BTreeSet::new();
     for channel in &animation.channels {
         exists("sampler", channel.sampler, animation.samplers.len())?;
         channel.target.node.map_or(Ok(()), |node| exists("node", node, document.nodes.len()))?;
@@ -143,6 +149,10 @@ fn check_animation(document: &Document, animation: &Animation) -> Result<()> {
         let (times, values) = (&document.accessors[sampler.input], &document.accessors[sampler.output]);
         require(times.shape == Shape::Scalar && times.count > 0, || "a channel has no key times".into())?;
         require(is_finite(times) && is_finite(values), || "a key is NaN or infinite".into())?;
+        if inputs.insert(sampler.input) {
+            let length = times.floats().into_iter().map(f32::abs).fold(0.0, f32::max);
+            limits::CLIP_SECONDS.check(length as usize)?;
+        }
         let slots = times.count * if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
         let fits = match channel.target.path.as_str() {
             "translation" | "scale" => values.shape == Shape::Vec3 && values.count == slots,

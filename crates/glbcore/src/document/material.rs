@@ -92,6 +92,17 @@ impl Image {
 
     /// Fails for KTX2 and for damaged files, which can still pass through.
     pub fn decode(&self) -> Result<RgbaImage> {
+        // A header can claim any size, and the decoder allocates it before it reads a texel. Flat colour packs to
+        // almost nothing, so only the size of a usual texture is taken on trust.
+        const TRUSTED_TEXELS: usize = 4096 * 4096;
+        const MOST_TEXELS_PER_BYTE: usize = 10_000;
+        let (width, height) = self.dimensions().unwrap_or_default();
+        if width as usize * height as usize > TRUSTED_TEXELS + self.bytes.len() * MOST_TEXELS_PER_BYTE {
+            return Err(Error::damaged(format!(
+                "an image of {} bytes claims {width} by {height} texels",
+                self.bytes.len()
+            )));
+        }
         image::load_from_memory(&self.bytes).map(image::DynamicImage::into_rgba8).map_err(|error| {
             Error::new(format!("cannot decode an image ({}): {error}", self.mime_type), "Store it as PNG, JPEG or WebP")
         })

@@ -1,6 +1,8 @@
 //! From bytes to a checked document: the GLB container, glTF text, and the files that it names.
 
 use super::buffers::Buffers;
+use super::impostors::{self, GIVE_A_MODEL};
+use super::limits::{self, Allowance};
 use super::{Document, Json, check};
 use crate::{Error, Result};
 use base64::Engine;
@@ -27,17 +29,19 @@ impl Origin {
                 .map(Bytes::from)
                 .map_err(|error| Error::damaged(format!("a data URI is cut or garbled: {error}")));
         }
-        if uri.contains("://") || uri.starts_with("//") {
-            return Err(Error::new(
-                format!("it refers to {uri}, and nothing is read from the network"),
-                "Put the file beside the model and name it by a relative path",
-            ));
-        }
         self.fetch_file(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
     }
 
     /// Reads a file named relative to the model, which must lie in the model's folder or below it.
     pub fn fetch_file(&self, name: &str) -> Result<Bytes> {
+        let portable = name.replace('\\', "/");
+        // Two leading slashes name a network share on Windows.
+        if portable.contains("://") || portable.starts_with("//") {
+            return Err(Error::new(
+                format!("it refers to the address {name}, and nothing is read from the network"),
+                "Put the file beside the model and name it by a relative path",
+            ));
+        }
         let Some(model) = &self.path else {
             return Err(Error::new(
                 format!("it refers to the file {name}, which a pipe does not carry"),
@@ -48,7 +52,7 @@ impl Origin {
             Error::new(format!("cannot read {name}, which it refers to: {error}"), "Put that file beside the model")
         };
         let folder = model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let path = folder.join(name.replace('\\', "/")).canonicalize().map_err(missing)?;
+        let path = folder.join(portable).canonicalize().map_err(missing)?;
         if !self.allow_outside && !path.starts_with(folder.canonicalize().map_err(missing)?) {
             return Err(Error::new(
                 format!("it refers to {name}, outside its own folder"),
@@ -61,7 +65,7 @@ impl Origin {
                 "Put that file beside the model",
             ));
         }
-        std::fs::read(path).map(Bytes::from).map_err(missing)
+        limits::read_file(&path, missing).map(Bytes::from)
     }
 }
 
@@ -69,25 +73,40 @@ impl Document {
     /// Reads a model file. Errors name it.
     pub fn open(path: &Path, allow_outside: bool) -> Result<Self> {
         let origin = Origin { path: Some(path.to_owned()), allow_outside };
-        std::fs::read(path)
-            .map_err(|error| Error::new(format!("cannot read it: {error}"), "Check the path"))
+        limits::read_file(path, unreadable)
             .and_then(|bytes| Self::read(bytes, &origin))
             .map_err(|error| error.in_file(path.display()))
     }
 
+    pub fn read_stream(stream: impl std::io::Read, origin: &Origin) -> Result<Self> {
+        Self::read(limits::read_all(stream, 0).map_err(unreadable)?, origin)
+    }
+
     pub fn read(bytes: impl Into<Bytes>, origin: &Origin) -> Result<Self> {
         let bytes = bytes.into();
+        limits::BYTES.check(bytes.len())?;
+        impostors::refuse(&bytes, origin.path.is_none())?;
+        let allowance = Allowance::for_stored(bytes.len());
         let (text, binary) = if bytes.starts_with(b"glTF") { split_glb(&bytes)? } else { (bytes, None) };
-        let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&text);
-        if !text.trim_ascii_start().starts_with(b"{") {
-            return Err(Error::new("it is not a model in a known format", "Give a GLB, glTF, VRM, FBX or OBJ file"));
-        }
-        // Some exporters pad the JSON chunk with zeros instead of spaces.
-        let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-        let json = serde_json::from_slice(&text[..end])
-            .map_err(|error| Error::damaged(format!("its JSON is invalid: {error}")))?;
-        from_json(json, binary, origin)
+        from_json(parse_json(&text)?, binary, origin, allowance)
     }
+}
+
+fn unreadable(error: std::io::Error) -> Error {
+    Error::new(format!("cannot read it: {error}"), "Check the path")
+}
+
+fn parse_json(bytes: &[u8]) -> Result<Json> {
+    // Byte-order marks and the zeros of UTF-16 are not graphic.
+    if bytes.iter().find(|byte| byte.is_ascii_graphic()) != Some(&b'{') {
+        return Err(Error::new("it is not a model in a known format", GIVE_A_MODEL));
+    }
+    limits::JSON_VALUES.check(bytes.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count())?;
+    // Some exporters pad the JSON chunk with zeros instead of spaces.
+    serde_json::from_str(crate::text::decode(bytes)?.trim_end_matches('\0')).map_err(|error| {
+        let fault = if error.is_eof() { "truncated" } else { "invalid" };
+        Error::damaged(format!("its JSON is {fault}: {error}"))
+    })
 }
 
 fn split_glb(bytes: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
@@ -98,6 +117,9 @@ fn split_glb(bytes: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
     }
     if promised < SHORTEST {
         return Err(Error::damaged(format!("its header gives a length of {promised} bytes")));
+    }
+    if bytes[4..8] != 2u32.to_le_bytes() {
+        return Err(Error::new(format!("it is a GLB of version {}", bytes[4]), "Convert it to glTF 2.0"));
     }
     let glb = gltf::Glb::from_slice(&bytes[..promised])
         .map_err(|error| Error::damaged(format!("its GLB container is invalid: {error}")))?;
@@ -116,18 +138,13 @@ pub(super) fn take_list<T: for<'a> Deserialize<'a>>(json: &mut Json, key: &str) 
     }
 }
 
-fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin) -> Result<Document> {
+fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin, allowance: Allowance) -> Result<Document> {
     match json.get("asset").and_then(|asset| asset["version"].as_str()) {
         Some(version) if version.starts_with('2') => {}
         Some(version) => return Err(Error::new(format!("it is glTF {version}"), "Convert it to glTF 2.0")),
-        None => {
-            return Err(Error::new(
-                "it is JSON without `asset.version`, so not glTF",
-                "Give a GLB, glTF, VRM, FBX or OBJ file",
-            ));
-        }
+        None => return Err(Error::new("it is JSON without `asset.version`, so not glTF", GIVE_A_MODEL)),
     }
-    let mut buffers = Buffers::load(&mut json, binary, origin)?;
+    let mut buffers = Buffers::load(&mut json, binary, origin, allowance)?;
     let objects = |list: Vec<Json>| list.into_iter().map(Value::Object).collect();
     let mut document = Document {
         accessors: buffers.take_accessors(&mut json)?,
@@ -143,11 +160,14 @@ fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin) -> Result<D
         rest: json,
         ..Document::default()
     };
+    document.check_limits(buffers.allowance)?;
     check::check(&mut document)?;
     if !document.unknown_extensions().is_empty() {
         let mut unused: std::collections::BTreeSet<usize> = (0..document.accessors.len()).collect();
         document.visit_accessor_indices(|index, _| _ = unused.remove(index));
-        document.foreign = super::ForeignData { accessors: unused, views: buffers.into_unused_views() };
+        unused.retain(|&index| document.accessors[index].count > 0);
+        document.foreign = super::ForeignData { accessors: unused, views: buffers.into_unused_views()? };
     }
+    document.drop_empty_meshes()?;
     Ok(document)
 }

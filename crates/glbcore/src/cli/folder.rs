@@ -1,0 +1,63 @@
+//! Finds the models of a folder, and gives each an output of its own.
+
+use crate::{Error, Result};
+use rustc_hash::FxHashSet;
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+const EXTENSIONS: [&str; 5] = ["glb", "gltf", "vrm", "fbx", "obj"];
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+fn is_model(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+pub(super) fn is_same(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+pub(super) fn is_meant_as_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+/// Every model under `folder`, sorted. Hidden files, and an output folder inside it, are left out.
+/// A broken link or a closed folder is listed too, so that reading it reports the cause.
+pub(super) fn find_models(folder: &Path, output: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let left_out = |entry: &DirEntry| {
+        let is_output = entry.file_type().is_dir() && output.is_some_and(|output| is_same(entry.path(), output));
+        entry.depth() > 0 && (is_output || entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let found = walk.filter_entry(|entry| !left_out(entry)).filter_map(|entry| match entry {
+        Ok(entry) => (entry.file_type().is_file() && is_model(entry.path())).then(|| entry.into_path()),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => error.path().filter(|path| is_model(path) || path.is_dir()).map(Path::to_owned),
+    });
+    let models: Vec<PathBuf> = found.collect();
+    if models.is_empty() {
+        return Err(Error::new("the folder holds no GLB, glTF, VRM, FBX or OBJ file", "Check the path")
+            .in_file(folder.display()));
+    }
+    Ok(models)
+}
+
+/// The same tree under `output`. Where two would meet, as `hero.fbx` and `hero.glb` do, one becomes `hero.fbx.glb`.
+pub(super) fn output_paths(folder: &Path, models: &[PathBuf], output: &Path, extension: &str) -> Vec<PathBuf> {
+    // Without regard to case, so that the names are the same on every file system.
+    let key = |path: &Path| path.to_string_lossy().to_lowercase();
+    let mut paths: Vec<PathBuf> =
+        models.iter().map(|model| output.join(model.strip_prefix(folder).unwrap_or(model))).collect();
+    let mut taken: FxHashSet<String> =
+        paths.iter().filter(|path| has_extension(path, extension)).map(|path| key(path)).collect();
+    for path in paths.iter_mut().filter(|path| !has_extension(path, extension)) {
+        if taken.insert(key(&path.with_extension(extension))) {
+            path.set_extension(extension);
+            continue;
+        }
+        while path.add_extension(extension) && !taken.insert(key(path)) {}
+    }
+    paths
+}

@@ -1,0 +1,13 @@
+//! What every tool shares: reading and writing models, limits, folders, and faults of the system.
+
+mod folders;
+
+use glam::Vec3;
+use testkit::shapes;
+
+/// Stands for all tools, where the behaviour is not a tool's own.
+const TOOL: &str = "weld";
+
+fn ball() -> Vec<u8> {
+    shapes::document(&[shapes::sphere(Vec3::Y, 1.0, 12)]).to_glb().unwrap()
+}
