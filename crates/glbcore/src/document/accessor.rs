@@ -23,6 +23,7 @@ pub(super) enum Usage {
     Vertices,
     Indices,
     Other,
+    Keys,
 }
 
 /// Bytes per element. Each column of a matrix starts on a multiple of four.

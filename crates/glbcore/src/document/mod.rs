@@ -139,8 +139,8 @@ impl Document {
             visit(index, Usage::Other);
         }
         for sampler in self.animations.iter_mut().flat_map(|animation| &mut animation.samplers) {
-            visit(&mut sampler.input, Usage::Other);
-            visit(&mut sampler.output, Usage::Other);
+            visit(&mut sampler.input, Usage::Keys);
+            visit(&mut sampler.output, Usage::Keys);
         }
         for node in &mut self.nodes {
             let instancing = node.rest.get_mut("extensions").and_then(|all| all.get_mut("EXT_mesh_gpu_instancing"));

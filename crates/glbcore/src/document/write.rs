@@ -167,7 +167,7 @@ impl Document {
         let mut ordered: Vec<(Usage, usize, &Accessor)> =
             placed.iter().map(|(&(old, usage), &new)| (usage, new, &self.accessors[old])).collect();
         ordered.sort_by_key(|&(usage, new, _)| (usage, new));
-        // Clips have thousands of small accessors, so all that are not mesh data share the last view.
+        // Clips have thousands of small accessors, so they share the last view. A view may have only one use.
         let mut shared = None;
         for (usage, index, accessor) in ordered {
             let (view, offset) = match usage {
@@ -176,7 +176,8 @@ impl Document {
                     let view = Json::from_iter([("target".into(), ELEMENT_ARRAY_BUFFER.into())]);
                     (layout.add_view(accessor.bytes.clone(), view), 0)
                 }
-                Usage::Other => {
+                Usage::Other => (layout.add_view(accessor.bytes.clone(), Json::new()), 0),
+                Usage::Keys => {
                     let (view, start) = *shared.get_or_insert_with(|| (layout.views.claim(), layout.length));
                     let offset = layout.length - start;
                     layout.append(accessor.bytes.clone());
