@@ -1,10 +1,11 @@
 //! What the tools share. Each layer imports only from those below it:
-//! `cli`, `rigging`, `character`, then `geometry` and `document`, which do not know each other.
+//! `cli`, `gate`, `rigging`, `character`, then `geometry` and `document`, which do not know each other.
 
 pub mod character;
 pub mod cli;
 pub mod document;
 mod error;
+pub mod gate;
 pub mod geometry;
 pub mod rigging;
 pub mod text;

@@ -1,6 +1,7 @@
 //! Skeletons and roles, poses, clips and skinning, read from and written to a document.
 
 mod bind;
+mod binding;
 mod clip;
 mod figure;
 mod infer;
@@ -11,6 +12,7 @@ mod rig;
 mod role;
 mod skeleton;
 
+pub use binding::{Binding, Joint};
 pub use clip::{Clip, Property, Track};
 pub use figure::{Figure, Part};
 pub use joined::Joined;

@@ -1,0 +1,73 @@
+//! The PNG sheet of one model.
+
+use crate::camera::View;
+use crate::canvas::Canvas;
+use crate::look::Look;
+use crate::options::{Options, Show};
+use crate::overlay;
+use crate::panel::Painter;
+use crate::stage::{Frame, Stage};
+use glbcore::character::Clip;
+use glbcore::gate::test_poses;
+use glbcore::{Error, Result};
+use rayon::prelude::*;
+
+const DEFAULT_SIZE: u32 = 600;
+const DEFAULT_PHASES: u32 = 6;
+/// Frames of a clip or of the test poses are this much smaller than the resting views.
+const STRIP_SCALE: f32 = 0.6;
+/// Rows wrap at this many times the panel size.
+const SHEET_WIDTH: f32 = 3.4;
+
+/// One phase in each of `count` equal steps, never at the same place in two. Even steps would show a walk's
+/// left and right strides as one pose twice, and could miss a fault that repeats.
+fn uneven_phases(count: u32) -> Vec<f32> {
+    (0..count).map(|step| (step as f32 + 0.7 * (step as f32 * 0.618_034).fract()) / count as f32).collect()
+}
+
+pub fn draw(stage: &Stage, look: &Look, options: &Options, clips: &[&Clip]) -> Result<Canvas> {
+    let size = options.size.unwrap_or(DEFAULT_SIZE);
+    let (small, width) = ((size as f32 * STRIP_SCALE) as u32, (size as f32 * SHEET_WIDTH) as u32);
+    let painter = options.painter(stage, look)?;
+    let views = |default: &[View]| if options.view.is_empty() { default.to_vec() } else { options.view.clone() };
+    let in_motion = Painter { skeleton: options.skeleton, ..painter };
+    let strip = |frames: &[Frame], views: &[View]| {
+        let rotations: Vec<_> = views.iter().map(|view| view.rotation()).collect();
+        let rows = painter.cameras(frames, &rotations, small).into_iter().map(|camera| {
+            let panels: Vec<Canvas> = frames.par_iter().map(|it| in_motion.paint(it, &camera, &it.caption)).collect();
+            Canvas::flow(&panels, width)
+        });
+        Canvas::stack(&rows.collect::<Vec<_>>())
+    };
+
+    let mut rows = Vec::new();
+    if options.clip.is_empty() && !options.poses {
+        let (rest, views) = ([stage.rest()], views(&[View::Front, View::Side, View::Back, View::Angle]));
+        let rotations: Vec<_> = views.iter().map(|view| view.rotation()).collect();
+        let cameras = painter.cameras(&rest, &rotations, size);
+        let panel = |(view, camera): (&View, _)| {
+            // One view stays bare, unless the user chose the views.
+            let skeleton = painter.skeleton && (*view != View::Angle || options.skeleton || !options.view.is_empty());
+            Painter { skeleton, ..painter }.paint(&rest[0], camera, &view.name())
+        };
+        rows.push(Canvas::flow(&views.par_iter().zip(&cameras).map(panel).collect::<Vec<_>>(), width));
+    }
+    if options.poses {
+        if stage.binding.joints.is_empty() {
+            return Err(Error::new("it has no skin to pose", "Rig it first with glb-rig"));
+        }
+        let frames: Vec<Frame> = test_poses(&stage.binding).par_iter().map(|pose| stage.test(pose)).collect();
+        rows.push(strip(&frames, &views(&[View::Angle, View::Front, View::Side])));
+    }
+    let phases = uneven_phases(options.frames.unwrap_or(DEFAULT_PHASES));
+    let clip_views = views(&[View::Angle, View::Side][..if clips.len() == 1 { 2 } else { 1 }]);
+    rows.extend(clips.iter().map(|clip| strip(&stage.play(clip, &phases), &clip_views)));
+
+    let drawn_width = rows.iter().map(|row| row.0.width()).max().unwrap_or(width);
+    if options.weights.is_some() {
+        rows.push(overlay::heat_legend(drawn_width));
+    } else if options.show == Some(Show::Bones) {
+        rows.push(overlay::bone_legend(&stage.binding, drawn_width));
+    }
+    Ok(Canvas::stack(&rows))
+}
