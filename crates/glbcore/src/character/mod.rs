@@ -1,11 +1,14 @@
 //! Skeletons and roles, poses, clips and skinning, read from and written to a document.
 
+mod baked_scale;
 mod bind;
 mod binding;
 mod clip;
 mod figure;
 mod infer;
 mod joined;
+mod keys;
+mod morph_match;
 mod naming;
 mod pose;
 mod rig;
@@ -16,6 +19,8 @@ pub use binding::{Binding, Joint};
 pub use clip::{Clip, Property, Track};
 pub use figure::{Figure, Part};
 pub use joined::Joined;
+pub use keys::KeyReducer;
+pub use morph_match::{MorphMatch, target_names};
 pub use naming::Naming;
 pub use pose::{Hierarchy, Pose};
 pub use rig::{BoneNote, Placement, Rig, RoleSource};

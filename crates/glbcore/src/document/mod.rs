@@ -5,6 +5,7 @@ mod accessor;
 mod attribute;
 mod buffers;
 mod check;
+mod clip_names;
 mod empty;
 mod extensions;
 mod impostors;
@@ -17,6 +18,7 @@ mod write;
 
 pub use accessor::{Accessor, Component, Shape};
 pub use attribute::Attribute;
+pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
 pub use material::TextureUse;
 pub use mesh_data::{Influences, MeshData};
 pub use objects::*;

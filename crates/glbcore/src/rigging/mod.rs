@@ -2,6 +2,8 @@
 
 mod fit;
 mod ik;
+mod retarget;
 
 pub use fit::{Fit, Hints};
 pub use ik::{TwoBones, arc, two_bone_turns};
+pub use retarget::Retarget;

@@ -1,0 +1,66 @@
+//! Carries morph channels from one document's meshes to another's, by the names of their targets.
+
+use super::{Pose, Property, Track};
+use crate::document::Document;
+
+#[derive(Debug, Clone, Default)]
+pub struct MorphMatch(Vec<Match>);
+
+#[derive(Debug, Clone)]
+struct Match {
+    from: usize,
+    to: usize,
+    /// For each target of `to`: the target of `from` that drives it, and the weight that it keeps otherwise.
+    slots: Vec<(Option<usize>, f32)>,
+}
+
+impl MorphMatch {
+    pub fn new(source: &Document, target: &Document) -> Self {
+        let (theirs, ours) = (Pose::rest(source).morphs, Pose::rest(target).morphs);
+        let morphing = |all: &[Vec<f32>]| Vec::from_iter((0..all.len()).filter(|&node| !all[node].is_empty()));
+        let (givers, takers) = (morphing(&theirs), morphing(&ours));
+        let best_for = |&to: &usize| {
+            let candidates = givers.iter().map(|&from| {
+                let same_node = source.nodes[from].name == target.nodes[to].name;
+                let (given, taken) = (target_names(source, from), target_names(target, to));
+                let by_order = (given.is_empty() || taken.is_empty())
+                    && theirs[from].len() == ours[to].len()
+                    && (same_node || givers.len() == 1 && takers.len() == 1);
+                let driver = |slot: usize| match by_order {
+                    true => Some(slot),
+                    false => given.iter().take(theirs[from].len()).position(|name| taken.get(slot) == Some(name)),
+                };
+                let slots = ours[to].iter().enumerate().map(|(slot, &weight)| (driver(slot), weight)).collect();
+                (same_node, Match { from, to, slots })
+            });
+            let driven = |it: &Match| it.slots.iter().filter(|slot| slot.0.is_some()).count();
+            candidates
+                .filter(|(_, it)| driven(it) > 0)
+                .max_by_key(|(same_node, it)| (*same_node, driven(it)))
+                .map(|it| it.1)
+        };
+        Self(takers.iter().filter_map(best_for).collect())
+    }
+
+    /// The target's tracks that a morph track of the source drives; none for any other track.
+    pub fn carry(&self, track: &Track) -> Vec<Track> {
+        let is_cubic = track.values.len() != track.times.len() * track.width();
+        let carried = |it: &Match| {
+            let values = track.values.chunks(track.width().max(1)).enumerate().flat_map(|(slot, given)| {
+                let is_tangent = is_cubic && slot % 3 != 1;
+                it.slots.iter().map(move |&(driver, kept)| {
+                    driver.and_then(|index| given.get(index).copied()).unwrap_or(if is_tangent { 0.0 } else { kept })
+                })
+            });
+            Track { node: it.to, values: values.collect(), ..track.clone() }
+        };
+        self.0.iter().filter(|it| it.from == track.node && track.property == Property::Morphs).map(carried).collect()
+    }
+}
+
+/// The names of a node's morph targets; empty when the file has none.
+pub fn target_names(document: &Document, node: usize) -> Vec<&str> {
+    let extras = document.nodes[node].mesh.and_then(|mesh| document.meshes[mesh].rest.get("extras"));
+    let names = extras.and_then(|extras| extras["targetNames"].as_array());
+    names.into_iter().flatten().map(|name| name.as_str().unwrap_or_default()).collect()
+}

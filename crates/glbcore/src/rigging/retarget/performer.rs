@@ -1,0 +1,222 @@
+//! One side of a retargeting: a rig in its reference pose, with its facing, its legs and its floor.
+
+use super::probes::Probes;
+use crate::character::{Body, Chain, Figure, Hierarchy, Joined, Pose, Rig, Role, Side};
+use crate::geometry::Bounds;
+use crate::rigging::TwoBones;
+use crate::{Error, Result};
+use glam::{Mat4, Quat, Vec3};
+use std::f32::consts::FRAC_PI_2;
+
+/// A body within this many radians of facing along an axis faces along it, and merely stands askew.
+const ASKEW: f32 = 0.45;
+
+/// A leg, or anything else that can be moved clear of the floor without moving the body.
+pub(super) struct Limb {
+    /// The role of its first bone.
+    pub role: Role,
+    pub top: usize,
+    /// The bone below which its surface counts as its own.
+    pub extremity: usize,
+    /// None for a limb that swings from its top instead.
+    pub bones: Option<TwoBones>,
+}
+
+/// Heights above the floor in one pose.
+pub(super) struct Contact {
+    pub body: f32,
+    pub soles: Vec<f32>,
+    /// The lowest point of each free limb.
+    pub free: Vec<f32>,
+    /// For each leg, the point that stays put while it is planted.
+    pub pivots: Vec<Vec3>,
+}
+
+impl Contact {
+    /// The lowest point that can bear the body.
+    pub fn support(&self) -> f32 {
+        self.soles.iter().copied().fold(self.body, f32::min)
+    }
+
+    pub fn lowest(&self) -> f32 {
+        self.free.iter().copied().fold(self.support(), f32::min)
+    }
+}
+
+pub(super) struct Performer {
+    pub rig: Rig,
+    pub hips: usize,
+    pub stored: Hierarchy,
+    pub joined: Joined,
+    /// The pose in the file's nodes.
+    pub rest: Pose,
+    /// The bind pose in the joined hierarchy. `world` and `rotations` are of this pose.
+    pub reference: Pose,
+    pub world: Vec<Mat4>,
+    pub rotations: Vec<Quat>,
+    /// The turn from +Z to the way it faces.
+    pub facing: Quat,
+    pub legs: Vec<Limb>,
+    pub free: Vec<Limb>,
+    pub leg_length: f32,
+    /// A humanoid's height, and a creature's longest side.
+    pub size: f32,
+    probes: Probes,
+}
+
+impl Performer {
+    pub fn new(figure: &Figure, bind: Pose, rig: Rig) -> Result<Self> {
+        let unusable = |cause: &str| Error::new(cause, "Check the skeleton with glb-inspect");
+        let hips = rig.node(Role::Hips).ok_or_else(|| unusable("a skeleton has no hips"))?;
+        let joined = Joined::new(&rig, &figure.hierarchy);
+        let reference = joined.join(bind.clone());
+        let world = reference.world(&joined.hierarchy);
+        let place = |node: usize| world[node].w_axis.truncate();
+        let (legs, lengths): (Vec<Limb>, Vec<f32>) = legs(&rig, &place).into_iter().unzip();
+        let free = free_limbs(&rig, &joined.hierarchy, !legs.is_empty());
+        let joints = Bounds::of(rig.roles.values().map(|&node| place(node)));
+        if !(joints.longest_side() > 0.0 && world.iter().all(Mat4::is_finite)) {
+            return Err(unusable("a skeleton has no size"));
+        }
+        let mean_leg = Some(lengths.iter().sum::<f32>() / lengths.len() as f32).filter(|&length| length > 0.0);
+        let leg_length = mean_leg.unwrap_or(joints.longest_side() / 2.0);
+        let extremities: Vec<usize> = legs.iter().chain(&free).map(|limb| limb.extremity).collect();
+        let probes = Probes::new(figure, &bind, &rig, &joined.hierarchy, &extremities, leg_length);
+        let extent = probes.bounds.size();
+        let size = if rig.body == Body::Humanoid && extent.y > 0.0 { extent.y } else { extent.max_element() };
+        Ok(Self {
+            rotations: world_rotations(&reference, &joined.hierarchy),
+            facing: facing(&rig, &place),
+            stored: figure.hierarchy.clone(),
+            rest: figure.rest.clone(),
+            rig,
+            hips,
+            joined,
+            reference,
+            world,
+            legs,
+            free,
+            leg_length,
+            size,
+            probes,
+        })
+    }
+
+    pub fn place(&self, node: usize) -> Vec3 {
+        self.world[node].w_axis.truncate()
+    }
+
+    /// The middle of where the legs start. Rigs agree on that, and not on where the hips' joint is.
+    pub fn seat(&self, place: impl Fn(usize) -> Vec3) -> Vec3 {
+        match self.legs.len() {
+            0 => place(self.hips),
+            count => self.legs.iter().map(|leg| place(leg.top)).sum::<Vec3>() / count as f32,
+        }
+    }
+
+    /// Each node's turn in world axes from the reference pose.
+    pub fn turns(&self, pose: &Pose) -> Vec<Quat> {
+        let posed = world_rotations(pose, &self.joined.hierarchy);
+        posed.iter().zip(&self.rotations).map(|(posed, reference)| *posed * reference.inverse()).collect()
+    }
+
+    /// Moves a node by a displacement in world axes.
+    pub fn shift(&self, pose: &mut Pose, node: usize, displacement: Vec3) {
+        let hierarchy = &self.joined.hierarchy;
+        let parent = hierarchy.parents[node].map_or(Mat4::IDENTITY, |parent| pose.world_of(hierarchy, parent));
+        let local = parent.inverse().transform_vector3(displacement);
+        if local.is_finite() {
+            pose.locals[node].translation += local;
+        }
+    }
+
+    pub fn contact(&self, world: &[Mat4]) -> Contact {
+        let mut soles = self.probes.heights(world);
+        let body = soles.pop().unwrap_or(f32::INFINITY);
+        let free = soles.split_off(self.legs.len());
+        let pivot = |(index, leg): (usize, &Limb)| world[leg.extremity].transform_point3(self.probes.soles[index]);
+        Contact { body, soles, free, pivots: self.legs.iter().enumerate().map(pivot).collect() }
+    }
+
+    /// Where a free limb is lowest.
+    pub fn lowest_point(&self, free_limb: usize, world: &[Mat4]) -> Vec3 {
+        self.probes.lowest_point(self.legs.len() + free_limb, world)
+    }
+
+    pub fn is_locked(&self, node: usize) -> bool {
+        is_locked(&self.rig, &self.joined.hierarchy, node)
+    }
+}
+
+fn is_locked(rig: &Rig, hierarchy: &Hierarchy, node: usize) -> bool {
+    hierarchy.lineage(node).any(|above| rig.notes[above].locked)
+}
+
+/// A mirroring scale is a turn followed by a reflection through the origin, which commutes with every turn.
+pub(super) fn mirror_turn(scale: Vec3) -> Quat {
+    let signs = scale.signum() * scale.signum().element_product();
+    if signs == Vec3::ONE { Quat::IDENTITY } else { Quat::from_vec4(signs.max(Vec3::ZERO).extend(0.0)) }
+}
+
+fn world_rotations(pose: &Pose, hierarchy: &Hierarchy) -> Vec<Quat> {
+    let mut rotations = vec![Quat::IDENTITY; pose.locals.len()];
+    for &node in &hierarchy.order {
+        let parent = hierarchy.parents[node].map_or(Quat::IDENTITY, |parent| rotations[parent]);
+        rotations[node] = parent * pose.locals[node].rotation * mirror_turn(pose.locals[node].scale);
+    }
+    rotations
+}
+
+fn facing(rig: &Rig, place: &impl Fn(usize) -> Vec3) -> Quat {
+    let is_mount = |role: Role| matches!(role, Role::UpperLeg(_) | Role::UpperArm(_) | Role::Link(_, 0));
+    let mounts = rig.roles.iter().filter(|(role, _)| is_mount(**role) && role.side() == Some(Side::Left));
+    let left: Vec3 = mounts.filter_map(|(role, &node)| Some(place(node) - place(rig.node(role.mirrored())?))).sum();
+    let lengthwise = || {
+        let rear = rig.chain(Chain::Tail).first().copied().or(rig.node(Role::Hips))?;
+        Some(place(rig.node(Role::Head).or(rig.node(Role::Hips))?) - place(rear))
+    };
+    let ahead = if left == Vec3::ZERO { lengthwise().unwrap_or(Vec3::Z) } else { left.cross(Vec3::Y) };
+    let yaw = ahead.x.atan2(ahead.z);
+    let square = (yaw / FRAC_PI_2).round() * FRAC_PI_2;
+    Quat::from_rotation_y(if (yaw - square).abs() < ASKEW { square } else { yaw })
+}
+
+/// Each leg with its length down to the ankle.
+fn legs(rig: &Rig, place: &impl Fn(usize) -> Vec3) -> Vec<(Limb, f32)> {
+    let named = Side::BOTH
+        .map(|side| (Role::UpperLeg(side), Role::leg(side)[..3].iter().map_while(|&it| rig.node(it)).collect()));
+    let chains = rig.chains().into_iter().filter(|chain| matches!(chain, Chain::Leg(..)));
+    let runs = named.into_iter().chain(chains.map(|chain| (Role::Link(chain, 0), rig.chain(chain))));
+    let leg = |(role, run): (Role, Vec<usize>)| {
+        let (&top, &last) = run.first().zip(run.last())?;
+        let along = |count: usize| run[..count].windows(2).map(|it| place(it[0]).distance(place(it[1]))).sum::<f32>();
+        // A paw is the bones within a short way of the leg's end.
+        let ankle = (2..run.len()).find(|&at| along(at + 1) >= ABOVE_THE_PAW * along(run.len()));
+        let bones = ankle.and_then(|ankle| {
+            let off_middle = |at: &usize| (along(at + 1) - along(ankle + 1) / 2.0).abs();
+            let knee = (1..ankle).min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))?;
+            Some(TwoBones { upper: top, lower: run[knee], end: run[ankle] })
+        });
+        Some((Limb { role, top, extremity: bones.map_or(last, |bones| bones.end), bones }, along(run.len())))
+    };
+    runs.filter_map(leg).collect()
+}
+
+/// The share of a creature's leg that lies above its ankle, at the least.
+const ABOVE_THE_PAW: f32 = 0.8;
+
+fn free_limbs(rig: &Rig, hierarchy: &Hierarchy, has_legs: bool) -> Vec<Limb> {
+    let arms = Side::BOTH.into_iter().filter_map(|side| {
+        let [_, upper, lower, end] = Role::arm(side).map(|role| rig.node(role));
+        let bones = TwoBones { upper: upper?, lower: lower?, end: end? };
+        Some(Limb { role: Role::UpperArm(side), top: bones.upper, extremity: bones.lower, bones: Some(bones) })
+    });
+    // Without legs, the tail is what the body lies on.
+    let hangs =
+        |chain: &Chain| has_legs && matches!(chain, Chain::Tail | Chain::Wing(..) | Chain::Arm(..) | Chain::Neck);
+    let chains = rig.chains().into_iter().filter(hangs).filter_map(|chain| {
+        let top = *rig.chain(chain).first()?;
+        Some(Limb { role: Role::Link(chain, 0), top, extremity: top, bones: None })
+    });
+    arms.chain(chains).filter(|limb| !is_locked(rig, hierarchy, limb.extremity)).collect()
+}
