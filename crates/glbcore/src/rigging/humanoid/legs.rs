@@ -1,0 +1,52 @@
+//! The legs' centre lines, and the height at which they part.
+
+use super::column::Column;
+use crate::geometry::Solid;
+use glam::Vec3;
+
+/// No hip is higher than this share of the figure.
+const HIGHEST_HIP: f32 = 0.62;
+const WIDEST_STANCE: f32 = 0.35;
+/// Two legs are told apart where the body between them is thinner than this share of them.
+const PARTED: f32 = 0.85;
+
+pub struct Legs {
+    /// The one at +X first.
+    pub columns: [Column; 2],
+    /// Where the legs become one; near the floor under a robe.
+    pub crotch: f32,
+    /// A leg's usual radius.
+    pub radius: f32,
+}
+
+impl Legs {
+    pub fn find(solid: &Solid) -> Self {
+        // The middle plane counts as a wall, so that legs that touch, or a robe, still give two lines.
+        let columns = [1.0f32, -1.0].map(|sign| {
+            let across = if sign > 0.0 { 0.0..WIDEST_STANCE } else { -WIDEST_STANCE..0.0 };
+            Column::trace(solid, 0.0..HIGHEST_HIP, across, |place, depth| depth.min(1.15 * place.x * sign))
+        });
+        let (mut crotch, mut evidence, mut most) = (0.0, 0.0, 0.0);
+        for (&a, &b) in columns[0].points.iter().zip(&columns[1].points) {
+            evidence += (PARTED - waist(solid, a, b)).min(1.0 - PARTED);
+            if evidence > most {
+                (crotch, most) = (a.y, evidence);
+            }
+        }
+        let shins = columns.iter().flat_map(|column| column.between(0.04..f32::max(crotch, 0.15)));
+        let mut radii: Vec<f32> = shins.map(|point| solid.depth(point).min(point.x.abs())).collect();
+        radii.sort_by(f32::total_cmp);
+        let radius = radii.get(radii.len() / 2).map_or(0.0, |&it| it).max(solid.grid.cell);
+        Self { columns, crotch, radius }
+    }
+
+    pub fn middle(&self, height: f32, blur: f32) -> Vec3 {
+        self.columns[0].at(height, blur).midpoint(self.columns[1].at(height, blur))
+    }
+}
+
+/// The least depth between two points over their own, up to 1.
+fn waist(solid: &Solid, a: Vec3, b: Vec3) -> f32 {
+    let least = (2..=10).map(|n| solid.depth(a.lerp(b, n as f32 / 12.0))).fold(f32::INFINITY, f32::min);
+    (least / solid.depth(a).midpoint(solid.depth(b)).max(f32::MIN_POSITIVE)).min(1.0)
+}

@@ -1,0 +1,165 @@
+//! Fits a humanoid skeleton to a shape. The searches work on a figure of height 1 that stands on y = 0
+//! with its mirror plane at x = 0, so their lengths are shares of its height.
+
+mod arms;
+mod bones;
+mod column;
+mod evidence;
+mod facing;
+mod joints;
+mod legs;
+mod trunk;
+
+use super::symmetry::{Mirror, Symmetry};
+use super::{Fit, Hints};
+use crate::character::{Role, Side};
+use crate::geometry::{Solid, Surface};
+use crate::{Error, Result};
+use glam::{Mat4, Vec3};
+use std::collections::BTreeMap;
+use {arms::Search, evidence::Evidence, joints::Joints, legs::Legs, trunk::Trunk};
+
+/// Cells inside the solid: enough to find the mirror plane, and enough for a wrist to be three cells wide.
+const ROUGH_CELLS: usize = 6_000;
+const FINE_CELLS: usize = 36_000;
+/// A figure this close to an axis, in degrees, was meant to face along it.
+const SNAP: f32 = 4.0;
+
+/// The figure as seen from one mirror plane.
+struct Reading {
+    mirror: Mirror,
+    to_unit: Mat4,
+    solid: Solid,
+    joints: Joints,
+    worth: f32,
+    /// From 0 to 1, for the limb at +X and the other.
+    arms: [f32; 2],
+    legs: [f32; 2],
+}
+
+pub fn fit(surface: &Surface, hints: &Hints) -> Result<Fit> {
+    let rough = Solid::of(surface, ROUGH_CELLS);
+    if rough.bounds.size().y < 0.25 * rough.bounds.longest_side() {
+        return Err(no_humanoid("it is flat or lies down"));
+    }
+    let mirrors = likely_mirrors(&rough, hints);
+    let mut readings: Vec<(Reading, f32)> =
+        mirrors.iter().map(|&(mirror, odds)| (Reading::new(surface, mirror, hints), odds)).collect();
+    readings.iter_mut().for_each(|(reading, odds)| *odds += 0.3 * reading.worth);
+    readings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let lead = readings.get(1).map_or(f32::INFINITY, |second| readings[0].1 - second.1);
+    let Some((mut reading, _)) = readings.into_iter().next() else { return Err(no_humanoid("it has no volume")) };
+    if hints.pins.is_empty() && reading.arms.iter().chain(&reading.legs).all(|&confidence| confidence < 0.25) {
+        return Err(no_humanoid("it shows neither arms nor legs"));
+    }
+
+    let forwards = match (hints.yaw, pinned_facing(&reading.to_unit, hints)) {
+        (Some(_), _) => f32::INFINITY,
+        (None, Some(sign)) => sign * f32::INFINITY,
+        (None, None) => facing::odds_of_facing_forwards(&reading.solid, &reading.joints),
+    };
+    reading.joints.place_toes(&reading.solid, Vec3::Z * forwards.signum());
+    if forwards < 0.0 {
+        reading.turn_round();
+    }
+    let mut skeleton = bones::skeleton(&reading.joints, &unit_pins(&reading.to_unit, hints));
+    skeleton.transform(reading.to_unit.inverse());
+    let mut confidence = BTreeMap::from([("facing".to_owned(), (forwards.abs().min(lead) / 2.0).tanh())]);
+    for (index, side) in Side::BOTH.into_iter().enumerate() {
+        confidence.insert(format!("{}Arm", side.word()), reading.arms[index]);
+        confidence.insert(format!("{}Leg", side.word()), reading.legs[index]);
+    }
+    let yaw = hints.yaw.unwrap_or(180.0 - (180.0 - reading.mirror.yaw).rem_euclid(360.0));
+    Ok(Fit { skeleton, yaw, confidence })
+}
+
+fn no_humanoid(reason: &str) -> Error {
+    Error::new(
+        format!("the mesh is no standing humanoid: {reason}"),
+        "Try --body auto, stand it up along +Y, or place joints with --skeleton",
+    )
+}
+
+/// The planes that could run between the legs, each with its log-odds. There are two only when it is close.
+fn likely_mirrors(solid: &Solid, hints: &Hints) -> Vec<(Mirror, f32)> {
+    let symmetry = Symmetry::of(solid);
+    if let Some(yaw) = hints.yaw {
+        return vec![(symmetry.at(yaw), 0.0)];
+    }
+    let height = |share: f32| solid.bounds.min.y + share * solid.bounds.size().y;
+    let with_odds = |mirror: Mirror| {
+        // Many figures are nearly the same in front as behind, but legs and shoulders lie side by side.
+        let (across, ahead) = (mirror.normal(), mirror.normal().cross(Vec3::Y));
+        let breadth = |low: f32, high: f32| {
+            let [across, ahead] = [across, ahead].map(|axis| symmetry.spread(axis, height(low)..height(high)));
+            (across - ahead) / (across + ahead).max(f32::MIN_POSITIVE)
+        };
+        let axis = (mirror.yaw / 90.0).round() * 90.0;
+        let snapped = if (mirror.yaw - axis).abs() <= SNAP { symmetry.at(axis) } else { mirror };
+        if std::env::var_os("DBG").is_some() { eprintln!("  mirror {:.1} {:.2} {:.2} {:.2}", mirror.yaw, mirror.agreement, breadth(0.03, 0.22), breadth(0.3, 0.75)); } //DBG
+        (snapped, 16.0 * mirror.agreement + 2.5 * breadth(0.03, 0.22) + 1.5 * breadth(0.3, 0.75))
+    };
+    let mut mirrors: Vec<(Mirror, f32)> = symmetry.mirrors().into_iter().map(with_odds).collect();
+    mirrors.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let best = mirrors.first().map_or(0.0, |mirror| mirror.1);
+    mirrors.into_iter().take(2).filter(|mirror| mirror.1 > best - 3.0).collect()
+}
+
+fn unit_pins(to_unit: &Mat4, hints: &Hints) -> BTreeMap<Role, Vec3> {
+    hints.pins.iter().map(|(&role, &pin)| (role, to_unit.transform_point3(pin))).collect()
+}
+
+/// 1 when the pinned left joints lie at +X, -1 when at -X.
+fn pinned_facing(to_unit: &Mat4, hints: &Hints) -> Option<f32> {
+    let sided = unit_pins(to_unit, hints).into_iter().filter_map(|(role, pin)| Some(role.side()?.sign() * pin.x));
+    Some(sided.sum::<f32>()).filter(|sum| sum.abs() > 0.02).map(f32::signum)
+}
+
+impl Reading {
+    fn new(surface: &Surface, mirror: Mirror, hints: &Hints) -> Self {
+        let bounds = surface.bounds();
+        let turn = Mat4::from_rotation_y(mirror.yaw.to_radians());
+        let origin = Vec3::new(mirror.offset, bounds.min.y, turn.transform_point3(bounds.center()).z);
+        let to_unit = Mat4::from_scale(Vec3::splat(bounds.size().y.recip())) * Mat4::from_translation(-origin) * turn;
+        let positions = surface.positions.iter().map(|&position| to_unit.transform_point3(position)).collect();
+        let solid = Solid::of(&Surface { positions, triangles: surface.triangles.clone() }, FINE_CELLS);
+
+        let pins = unit_pins(&to_unit, hints);
+        let backwards = hints.yaw.is_none() && pinned_facing(&to_unit, hints) == Some(-1.0);
+        let sides = if backwards { [Side::Right, Side::Left] } else { Side::BOTH };
+        let arm_pins = sides.map(|side| [1, 2, 3].map(|joint| pins.get(&Role::arm(side)[joint]).copied()));
+        let hip_pin = sides.iter().find_map(|&side| pins.get(&Role::UpperLeg(side))).map(|pin| pin.y);
+
+        let legs = Legs::find(&solid);
+        let trunk = Trunk::find(&solid, &legs);
+        let evidence = Evidence::gather(&solid, &legs, &trunk);
+        let neck_pin = pins.get(&Role::Neck).copied();
+        let (arms, worth) = Search { evidence: &evidence, legs: &legs, trunk: &trunk, pins: arm_pins, neck_pin }.run();
+        let joints = Joints::place(&solid, &legs, &trunk, &arms, hip_pin);
+        let arm_confidence = |side: usize| {
+            let [_, shoulder, elbow, wrist, _] = joints.arms[side];
+            let mean = (evidence.along(shoulder, elbow) + evidence.along(elbow, wrist))
+                / (shoulder.distance(elbow) + elbow.distance(wrist));
+            if arm_pins[side].iter().flatten().count() >= 2 { 1.0 } else { (mean / 0.3 + 0.15).clamp(0.0, 1.0) }
+        };
+        // Legs that part above the knee are plain to see.
+        let leg_confidence = |side: usize| (legs.crotch / joints.legs[side][1].y).min(1.0);
+        let (arms_seen, legs_seen) = ([0, 1].map(arm_confidence), [0, 1].map(leg_confidence));
+        if std::env::var_os("DBG").is_some() { eprintln!("  crotch {:.3} legr {:.3} crown {:.2} sh {:.3} neck {:.2?} worth {worth:.1} arms {arms_seen:.2?} legs {legs_seen:.2?}", legs.crotch, legs.radius, trunk.crown, arms[0].shoulder.y, trunk.neck_over(arms[0].shoulder.y)); } //DBG
+        Self { mirror, to_unit, solid, joints, worth, arms: arms_seen, legs: legs_seen }
+    }
+
+    /// Makes a figure that faces -Z face +Z. The solid is left behind.
+    fn turn_round(&mut self) {
+        let half_turn = Vec3::new(-1.0, 1.0, -1.0);
+        let Joints { trunk, arms, legs } = &mut self.joints;
+        let limbs = arms.as_flattened_mut().iter_mut().chain(legs.as_flattened_mut());
+        limbs.chain(trunk).for_each(|joint| *joint *= half_turn);
+        arms.reverse();
+        legs.reverse();
+        self.arms.reverse();
+        self.legs.reverse();
+        self.mirror.yaw += 180.0;
+        self.to_unit = Mat4::from_scale(half_turn) * self.to_unit;
+    }
+}
