@@ -1,8 +1,10 @@
 //! Fitting a skeleton, solving weights, retargeting and IK.
 
 mod fit;
+pub mod humanoid;
 mod ik;
 mod retarget;
+pub mod symmetry;
 
 pub use fit::{Fit, Hints};
 pub use ik::{TwoBones, arc, two_bone_turns};

@@ -72,9 +72,14 @@ impl<'a> Symmetry<'a> {
 
     /// The best plane at this turn.
     pub fn at(&self, yaw: f32) -> Mirror {
+        self.near(yaw, self.center)
+    }
+
+    /// The best plane at this turn that passes near a point.
+    pub fn near(&self, yaw: f32, point: Vec3) -> Mirror {
         let normal = Mirror { yaw, offset: 0.0, agreement: 0.0 }.normal();
         let plane = |offset: f32| Mirror { yaw, offset, agreement: self.agreement(normal, offset) };
-        [1.5, 0.75, 0.3].into_iter().fold(plane(self.center.dot(normal)), |mirror, cells| {
+        [1.5, 0.75, 0.3].into_iter().fold(plane(point.dot(normal)), |mirror, cells| {
             let shift = cells * self.solid.grid.cell;
             best([plane(mirror.offset - shift), plane(mirror.offset + shift), mirror])
         })

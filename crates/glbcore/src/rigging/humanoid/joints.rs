@@ -8,8 +8,8 @@ use glam::Vec3;
 const WRIST_SHARE: f32 = 0.72;
 /// Shoulder to elbow, over shoulder to wrist.
 const ELBOW_SHARE: f32 = 0.52;
-/// The ankle's height over the shoulders'.
-const ANKLE_HEIGHT: f32 = 0.075;
+/// The ankle's height over the crown's. Chibis make up in boots what they lack in legs.
+const ANKLE_HEIGHT: f32 = 0.06;
 
 /// Pairs hold the limb at +X first. Each run of joints ends with the tip of its last bone.
 #[derive(Debug, Clone)]
@@ -26,7 +26,7 @@ impl Joints {
     pub fn place(solid: &Solid, legs: &Legs, trunk: &Trunk, arms: &[Arm; 2], hip_pin: Option<f32>) -> Self {
         let shoulders = arms[0].shoulder.midpoint(arms[1].shoulder);
         let hip_height = hip_pin.unwrap_or_else(|| hip_height(legs, trunk, shoulders.y));
-        let ankle_height = (ANKLE_HEIGHT * shoulders.y).min(0.3 * hip_height);
+        let ankle_height = (ANKLE_HEIGHT * trunk.crown).min(0.3 * hip_height);
         let leg = |side: usize| {
             let (column, length) = (&legs.columns[side], hip_height - ankle_height);
             // Just above the foot, whose toes would pull the line forwards.
@@ -42,7 +42,7 @@ impl Joints {
 
         let narrowest = trunk.neck_over(shoulders.y).0.max(shoulders.y * 1.03);
         let throat = trunk.column.at(narrowest, 0.01);
-        let neck = shoulders.lerp(throat, 0.6);
+        let neck = shoulders.lerp(throat, 0.5);
         let head = throat.with_y((narrowest + 0.015 * shoulders.y).max(neck.y + 0.03 * shoulders.y));
         let crown = trunk.crown.max(head.y + 0.05);
         let top = trunk.column.at(head.y.midpoint(crown), 0.03).with_y(crown);
@@ -86,13 +86,13 @@ impl Joints {
     }
 }
 
-/// Hips sit a little above the crotch. A skirt or a belly hides that, so they are never far below
-/// where the figure's build puts them: the smaller the head, the longer the legs.
+/// Hips sit just above where the legs become one. A skirt hides that, so they are never far below where
+/// the figure's build puts them: the smaller the head and the slimmer the legs, the longer the legs.
 fn hip_height(legs: &Legs, trunk: &Trunk, shoulders: f32) -> f32 {
-    let by_crotch = legs.crotch + 0.09 * shoulders;
-    let by_build = shoulders * (0.32 + 0.38 * shoulders / trunk.crown);
-    let trust = if legs.crotch < 0.08 * shoulders { 0.0 } else { (1.0 - (by_build - by_crotch) / shoulders * 5.0).clamp(0.35, 0.9) };
-    (by_build + (by_crotch - by_build) * trust).min(0.72 * shoulders)
+    let by_crotch = legs.crotch + 0.015 * shoulders;
+    let by_build = shoulders * (0.46 + 0.25 * shoulders / trunk.crown - legs.radius / shoulders).max(0.45);
+    let hidden = ((by_build - by_crotch) / shoulders * 3.0).clamp(0.3, 1.0);
+    by_crotch + (by_build - by_crotch) * hidden
 }
 
 fn length(arm: &Arm) -> f32 {

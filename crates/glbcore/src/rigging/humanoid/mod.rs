@@ -8,9 +8,10 @@ mod evidence;
 mod facing;
 mod joints;
 mod legs;
+mod planes;
 mod trunk;
 
-use super::symmetry::{Mirror, Symmetry};
+use super::symmetry::Mirror;
 use super::{Fit, Hints};
 use crate::character::{Role, Side};
 use crate::geometry::{Solid, Surface};
@@ -22,8 +23,10 @@ use {arms::Search, evidence::Evidence, joints::Joints, legs::Legs, trunk::Trunk}
 /// Cells inside the solid: enough to find the mirror plane, and enough for a wrist to be three cells wide.
 const ROUGH_CELLS: usize = 6_000;
 const FINE_CELLS: usize = 36_000;
-/// A figure this close to an axis, in degrees, was meant to face along it.
-const SNAP: f32 = 4.0;
+/// A fit is worth at least this when it has found two real arms.
+const SOUND_WORTH: f32 = 4.0;
+/// Another plane is tried after a sound fit only when its log-odds are this close.
+const CLOSE_ODDS: f32 = 2.0;
 
 /// The figure as seen from one mirror plane.
 struct Reading {
@@ -42,10 +45,16 @@ pub fn fit(surface: &Surface, hints: &Hints) -> Result<Fit> {
     if rough.bounds.size().y < 0.25 * rough.bounds.longest_side() {
         return Err(no_humanoid("it is flat or lies down"));
     }
-    let mirrors = likely_mirrors(&rough, hints);
-    let mut readings: Vec<(Reading, f32)> =
-        mirrors.iter().map(|&(mirror, odds)| (Reading::new(surface, mirror, hints), odds)).collect();
-    readings.iter_mut().for_each(|(reading, odds)| *odds += 0.3 * reading.worth);
+    let mut readings: Vec<(Reading, f32)> = Vec::new();
+    let planes = planes::likely(&rough, hints.yaw);
+    for &(mirror, odds) in &planes {
+        if odds < planes[0].1 - CLOSE_ODDS && readings.iter().any(|(reading, _)| reading.worth > SOUND_WORTH) {
+            break;
+        }
+        let reading = Reading::new(surface, mirror, hints);
+        let odds = odds + 0.6 * reading.worth;
+        readings.push((reading, odds));
+    }
     readings.sort_by(|a, b| b.1.total_cmp(&a.1));
     let lead = readings.get(1).map_or(f32::INFINITY, |second| readings[0].1 - second.1);
     let Some((mut reading, _)) = readings.into_iter().next() else { return Err(no_humanoid("it has no volume")) };
@@ -78,31 +87,6 @@ fn no_humanoid(reason: &str) -> Error {
         format!("the mesh is no standing humanoid: {reason}"),
         "Try --body auto, stand it up along +Y, or place joints with --skeleton",
     )
-}
-
-/// The planes that could run between the legs, each with its log-odds. There are two only when it is close.
-fn likely_mirrors(solid: &Solid, hints: &Hints) -> Vec<(Mirror, f32)> {
-    let symmetry = Symmetry::of(solid);
-    if let Some(yaw) = hints.yaw {
-        return vec![(symmetry.at(yaw), 0.0)];
-    }
-    let height = |share: f32| solid.bounds.min.y + share * solid.bounds.size().y;
-    let with_odds = |mirror: Mirror| {
-        // Many figures are nearly the same in front as behind, but legs and shoulders lie side by side.
-        let (across, ahead) = (mirror.normal(), mirror.normal().cross(Vec3::Y));
-        let breadth = |low: f32, high: f32| {
-            let [across, ahead] = [across, ahead].map(|axis| symmetry.spread(axis, height(low)..height(high)));
-            (across - ahead) / (across + ahead).max(f32::MIN_POSITIVE)
-        };
-        let axis = (mirror.yaw / 90.0).round() * 90.0;
-        let snapped = if (mirror.yaw - axis).abs() <= SNAP { symmetry.at(axis) } else { mirror };
-        if std::env::var_os("DBG").is_some() { eprintln!("  mirror {:.1} {:.2} {:.2} {:.2}", mirror.yaw, mirror.agreement, breadth(0.03, 0.22), breadth(0.3, 0.75)); } //DBG
-        (snapped, 16.0 * mirror.agreement + 2.5 * breadth(0.03, 0.22) + 1.5 * breadth(0.3, 0.75))
-    };
-    let mut mirrors: Vec<(Mirror, f32)> = symmetry.mirrors().into_iter().map(with_odds).collect();
-    mirrors.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let best = mirrors.first().map_or(0.0, |mirror| mirror.1);
-    mirrors.into_iter().take(2).filter(|mirror| mirror.1 > best - 3.0).collect()
 }
 
 fn unit_pins(to_unit: &Mat4, hints: &Hints) -> BTreeMap<Role, Vec3> {
