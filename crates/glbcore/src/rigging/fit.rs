@@ -1,6 +1,9 @@
 //! What fitting a skeleton to a shape takes and gives, for every kind of body.
 
-use crate::character::{Role, Skeleton};
+use super::humanoid;
+use crate::Result;
+use crate::character::{Body, Role, Skeleton};
+use crate::geometry::Surface;
 use glam::Vec3;
 use std::collections::BTreeMap;
 
@@ -21,4 +24,9 @@ pub struct Fit {
     pub yaw: f32,
     /// From 0 to 1, for `facing` and for each limb, such as `leftArm`.
     pub confidence: BTreeMap<String, f32>,
+}
+
+/// Fits the skeleton of a kind of body, or of the kind that the shape suggests. The surface has some area.
+pub fn fit(surface: &Surface, _body: Option<Body>, hints: &Hints) -> Result<Fit> {
+    humanoid::fit(surface, hints)
 }

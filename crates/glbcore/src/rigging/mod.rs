@@ -6,6 +6,6 @@ mod ik;
 mod retarget;
 pub mod symmetry;
 
-pub use fit::{Fit, Hints};
+pub use fit::{Fit, Hints, fit};
 pub use ik::{TwoBones, arc, two_bone_turns};
 pub use retarget::Retarget;

@@ -14,7 +14,6 @@ pub fn odds_of_facing_forwards(solid: &Solid, joints: &Joints) -> f32 {
         (-luggage(solid, joints), 0.05, 1.0),
         (face(solid, joints), 0.04, 0.7),
     ];
-    if std::env::var_os("DBG").is_some() { eprintln!("  signs {:.2?}", signs.map(|it| it.0 / size / it.1)); } //DBG
     signs.into_iter().map(|(lead, clear, worth)| (lead / size / clear).tanh() * worth).sum()
 }
 
@@ -24,7 +23,8 @@ fn toes(solid: &Solid, joints: &Joints) -> f32 {
         let ankle = leg[2];
         let lead_at = |from: Vec3| solid.reach(from, Vec3::Z) - solid.reach(from, Vec3::NEG_Z);
         let aside = solid.depth(ankle) * 0.6;
-        let soles = (0..9).map(|n| Vec3::new(ankle.x + (n % 3 - 1) as f32 * aside, ankle.y * (n / 3 + 1) as f32 / 4.0, ankle.z));
+        let soles = (0..9)
+            .map(|n| Vec3::new(ankle.x + (n % 3 - 1) as f32 * aside, ankle.y * (n / 3 + 1) as f32 / 4.0, ankle.z));
         soles.map(lead_at).sum::<f32>() / 18.0
     };
     lead(&joints.legs[0]).midpoint(lead(&joints.legs[1]))
@@ -42,8 +42,10 @@ fn hands(joints: &Joints) -> f32 {
 /// Backpacks, capes and tails lie behind: how far the middle of the body reaches ahead of the spine and legs.
 fn luggage(solid: &Solid, joints: &Joints) -> f32 {
     let (hips, neck, half_width) = (joints.trunk[0], joints.trunk[4], joints.legs[0][0].x.abs());
-    let central = solid.balls().filter(|(place, _)| place.x.abs() < half_width && (0.3 * hips.y..neck.y).contains(&place.y));
-    let leads = central.map(|(place, _)| place.z - hips.lerp(neck, ((place.y - hips.y) / (neck.y - hips.y)).max(0.0)).z);
+    let central =
+        solid.balls().filter(|(place, _)| place.x.abs() < half_width && (0.3 * hips.y..neck.y).contains(&place.y));
+    let leads =
+        central.map(|(place, _)| place.z - hips.lerp(neck, ((place.y - hips.y) / (neck.y - hips.y)).max(0.0)).z);
     let (sum, count) = leads.fold((0.0, 1.0), |(sum, count), lead| (sum + lead.powi(3), count + 1.0));
     f32::cbrt(sum / count)
 }

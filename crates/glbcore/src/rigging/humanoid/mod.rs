@@ -129,7 +129,6 @@ impl Reading {
         // Legs that part above the knee are plain to see.
         let leg_confidence = |side: usize| (legs.crotch / joints.legs[side][1].y).min(1.0);
         let (arms_seen, legs_seen) = ([0, 1].map(arm_confidence), [0, 1].map(leg_confidence));
-        if std::env::var_os("DBG").is_some() { eprintln!("  crotch {:.3} legr {:.3} crown {:.2} sh {:.3} neck {:.2?} worth {worth:.1} arms {arms_seen:.2?} legs {legs_seen:.2?}", legs.crotch, legs.radius, trunk.crown, arms[0].shoulder.y, trunk.neck_over(arms[0].shoulder.y)); } //DBG
         Self { mirror, to_unit, solid, joints, worth, arms: arms_seen, legs: legs_seen }
     }
 

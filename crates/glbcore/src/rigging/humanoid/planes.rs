@@ -44,7 +44,6 @@ pub fn likely(solid: &Solid, yaw: Option<f32>) -> Vec<(Mirror, f32)> {
         planes.push(by_feet);
     }
     planes.sort_by(|a, b| b.1.total_cmp(&a.1));
-    if std::env::var_os("DBG").is_some() { eprintln!("  {planes:.2?}"); }
     planes
 }
 
