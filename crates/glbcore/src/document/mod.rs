@@ -12,6 +12,7 @@ mod impostors;
 pub mod limits;
 mod material;
 mod mesh_data;
+mod mesh_edit;
 mod objects;
 mod read;
 mod write;

@@ -1,18 +1,22 @@
 //! Surfaces, queries on them, volumes and solvers. Nothing here knows of glTF.
 
 mod bounds;
+mod cap;
 mod disjoint_sets;
 mod flood;
 mod grid;
+mod orientation;
 mod queries;
 mod solid;
 mod surface;
 mod voxelise;
 
 pub use bounds::Bounds;
+pub use cap::{cap_loop, cap_section, edge_loops, loop_area_normal};
 pub use disjoint_sets::DisjointSets;
 pub use flood::Flood;
 pub use grid::Grid;
+pub use orientation::inward_faces;
 pub use queries::{Hit, SurfaceTree};
 pub use solid::Solid;
 pub use surface::{Edge, Islands, Surface, closest_on_segment};

@@ -105,16 +105,27 @@ impl Surface {
 
     /// Every triangle side of some length, sorted so that `chunk_by(|a, b| a.ends == b.ends)` gives the edges.
     pub fn edges(&self) -> Vec<Edge> {
-        let mut edges = Vec::with_capacity(self.triangles.len() * 3);
-        for (index, triangle) in self.triangles.iter().enumerate() {
-            for corner in 0..3 {
-                let (a, b) = (triangle[corner], triangle[(corner + 1) % 3]);
-                if a != b {
-                    edges.push(Edge { ends: [a.min(b), a.max(b)], triangle: index as u32, corner: corner as u8 });
-                }
-            }
-        }
-        edges.sort_unstable();
+        let sides = || {
+            let all = self.triangles.iter().zip(0..).flat_map(|(&[a, b, c], triangle)| {
+                [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(a, b, corner)| Edge {
+                    ends: [a.min(b), a.max(b)],
+                    triangle,
+                    corner,
+                })
+            });
+            all.filter(|edge| edge.ends[0] != edge.ends[1])
+        };
+        // A counting sort by the first end leaves only a handful of sides to compare at each vertex.
+        let mut slots = vec![0; self.positions.len() + 1];
+        sides().for_each(|edge| slots[edge.ends[0] as usize + 1] += 1);
+        (1..slots.len()).for_each(|vertex| slots[vertex] += slots[vertex - 1]);
+        let mut edges = vec![Edge { ends: [0; 2], triangle: 0, corner: 0 }; slots[self.positions.len()]];
+        sides().for_each(|edge| {
+            let slot = &mut slots[edge.ends[0] as usize];
+            edges[*slot] = edge;
+            *slot += 1;
+        });
+        edges.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]).for_each(<[Edge]>::sort_unstable);
         edges
     }
 

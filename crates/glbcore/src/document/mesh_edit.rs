@@ -1,0 +1,142 @@
+//! Merging and splitting one primitive's vertices, and removing primitives.
+
+use super::{Attribute, Document, MeshData, as_index};
+use bytemuck::Pod;
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+impl MeshData {
+    /// For each vertex, the first that equals it in every attribute whose name passes `matters`, morph targets included.
+    pub fn first_equal_vertices(&self, matters: impl Fn(&str) -> bool) -> Vec<u32> {
+        let compared: Vec<&Attribute> =
+            self.all_attributes().filter(|(name, _)| matters(name)).map(|(_, attribute)| attribute).collect();
+        let mut hashes = vec![0u64; self.vertex_count()];
+        for attribute in &compared {
+            for (hash, element) in hashes.iter_mut().zip(attribute.values.chunks_exact(attribute.width())) {
+                for value in element {
+                    // Adding zero turns -0.0 into 0.0.
+                    let mixed = (*hash ^ u64::from((value + 0.0).to_bits())).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+                    *hash = mixed ^ (mixed >> 32);
+                }
+            }
+        }
+        let mut known = FxHashMap::with_capacity_and_hasher(hashes.len(), Default::default());
+        let first_like = |(hash, vertex): (u64, u32)| {
+            let first = *known.entry(hash).or_insert(vertex);
+            if first == vertex || compared.iter().all(|it| it.at(first) == it.at(vertex)) { first } else { vertex }
+        };
+        hashes.into_iter().zip(0..).map(first_like).collect()
+    }
+
+    /// Sets an attribute from one value per triangle corner, splitting the vertices whose corners disagree.
+    pub fn set_corner_attribute<T: Pod>(&mut self, name: &str, corners: &[T]) {
+        const UNUSED: u32 = u32::MAX;
+        let mut latest = vec![UNUSED; self.vertex_count()];
+        let (mut sources, mut values, mut earlier) = (Vec::new(), Vec::<T>::new(), Vec::new());
+        for (corner, value) in self.triangles.as_flattened_mut().iter_mut().zip(corners) {
+            let latest = &mut latest[*corner as usize];
+            let mut copy = *latest;
+            while copy != UNUSED && bytemuck::bytes_of(&values[copy as usize]) != bytemuck::bytes_of(value) {
+                copy = earlier[copy as usize];
+            }
+            if copy == UNUSED {
+                copy = sources.len() as u32;
+                sources.push(*corner);
+                values.push(*value);
+                earlier.push(std::mem::replace(latest, copy));
+            }
+            *corner = copy;
+        }
+        self.keep_vertices(&sources);
+        self.attributes.insert(name.into(), Attribute::new(&values));
+    }
+
+    /// Sets MikkTSpace tangents, which can split vertices. False when there are no normals, UVs or triangles.
+    pub fn make_tangents(&mut self, uv_set: usize) -> bool {
+        let Some((normals, uvs)) = self.normals().zip(self.uvs(uv_set)).filter(|_| !self.triangles.is_empty()) else {
+            return false;
+        };
+        // A normal map's green points up the image, and glTF's V runs down it.
+        let upwards: Vec<[f32; 2]> = uvs.iter().map(|uv| [uv.x, -uv.y]).collect();
+        let tangents = meshopt::generate_tangents(
+            Some(self.triangles.as_flattened()),
+            bytemuck::cast_slice(self.positions()),
+            bytemuck::cast_slice(normals),
+            &upwards,
+            meshopt::TangentOptions::Compatible,
+        );
+        let unit = |[x, y, z, side]: [f32; 4]| Vec3::new(x, y, z).normalize_or(Vec3::X).extend(1f32.copysign(side));
+        self.set_corner_attribute("TANGENT", &tangents.into_iter().map(unit).collect::<Vec<_>>());
+        true
+    }
+}
+
+impl Document {
+    /// Replaces primitives, each named by its mesh and place. One without triangles is removed, and so is a mesh
+    /// that is left without primitives.
+    pub fn replace_primitives<'a>(&mut self, changes: impl IntoIterator<Item = (usize, usize, &'a MeshData)>) {
+        let mut emptied = Vec::new();
+        for (mesh, primitive, data) in changes {
+            if data.triangles.is_empty() {
+                emptied.push((mesh, primitive));
+            } else {
+                self.set_mesh_data(mesh, primitive, data);
+            }
+        }
+        emptied.sort_unstable();
+        for &(mesh, primitive) in emptied.iter().rev() {
+            self.meshes[mesh].primitives.remove(primitive);
+        }
+        if !emptied.is_empty() {
+            self.remove_meshes_without_primitives();
+        }
+    }
+
+    fn remove_meshes_without_primitives(&mut self) {
+        let mut kept = 0..;
+        let renumbered: Vec<Option<usize>> =
+            self.meshes.iter().map(|mesh| if mesh.primitives.is_empty() { None } else { kept.next() }).collect();
+        self.meshes.retain(|mesh| !mesh.primitives.is_empty());
+        let mut bare = vec![false; self.nodes.len()];
+        for (node, bare) in self.nodes.iter_mut().zip(&mut bare) {
+            let Some(mesh) = node.mesh else { continue };
+            node.mesh = renumbered[mesh];
+            if node.mesh.is_none() {
+                (node.skin, node.weights, *bare) = (None, None, true);
+                if let Some(Value::Object(extensions)) = node.rest.get_mut("extensions") {
+                    extensions.shift_remove("EXT_mesh_gpu_instancing");
+                }
+            }
+        }
+        let mut silenced = false;
+        for animation in &mut self.animations {
+            let before = animation.channels.len();
+            animation.channels.retain(|it| it.target.path != "weights" || !it.target.node.is_some_and(|it| bare[it]));
+            silenced |= before > 0 && animation.channels.is_empty();
+        }
+        if silenced {
+            self.animations.retain(|animation| !animation.channels.is_empty());
+        }
+        if let Some(vrm) = self.rest.get_mut("extensions").and_then(|all| all.get_mut("VRM")) {
+            renumber_mesh_bindings(vrm, &renumbered);
+        }
+    }
+}
+
+/// VRM 0 names meshes in lists of objects with a `mesh` key: expressions and first-person settings.
+fn renumber_mesh_bindings(value: &mut Value, renumbered: &[Option<usize>]) {
+    match value {
+        Value::Object(object) => object.values_mut().for_each(|inner| renumber_mesh_bindings(inner, renumbered)),
+        Value::Array(items) => items.retain_mut(|item| {
+            renumber_mesh_bindings(item, renumbered);
+            match item.get("mesh").and_then(as_index).and_then(|mesh| renumbered.get(mesh)) {
+                Some(Some(mesh)) => item["mesh"] = (*mesh).into(),
+                Some(None) => return false,
+                None => {}
+            }
+            true
+        }),
+        _ => {}
+    }
+}
