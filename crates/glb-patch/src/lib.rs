@@ -1,15 +1,48 @@
-//! Repairs materials, normals, weights and names.
+//! Repairs what makes a model render or animate wrongly, and prepares it for shipping.
+
+mod faces;
+mod materials;
+mod names;
+mod normals;
+mod repair;
+mod textures;
+mod weights;
 
 use glbcore::Result;
+use glbcore::character::MeshGroup;
 use glbcore::cli::{Common, Job, Outcome, Tool};
 use glbcore::document::Document;
+use repair::Repairs;
 
-/// Repairs materials, normals, weights and names
+/// Repairs what makes a model render or animate wrongly
+///
+/// With no flag it makes only safe repairs: needless BLEND, inward faces, missing normals, a missing material or
+/// metalness, weights that do not add up to one, and duplicate node names.
 #[derive(Debug, clap::Parser)]
-#[command(name = "glb-patch", version, after_help = "Example:\n  glb-patch hero.glb -o out.glb")]
+#[command(
+    name = "glb-patch",
+    version,
+    after_help = "Examples:\n  glb-patch hero.glb -o fixed.glb\n  \
+                  glb-patch hero.glb --opaque --max-influences 4 --max-texture 1024 -o web.glb"
+)]
 pub struct Command {
     #[command(flatten)]
     common: Common,
+    /// Make every material opaque, even one with transparent texels
+    #[arg(long)]
+    opaque: bool,
+    /// Make every material double-sided
+    #[arg(long)]
+    double_sided: bool,
+    /// Keep only the N largest skin weights of each vertex
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    max_influences: Option<u8>,
+    /// Make MikkTSpace tangents for meshes that have UVs and no tangents
+    #[arg(long)]
+    tangents: bool,
+    /// Shrink images whose longer side is over this
+    #[arg(long, value_name = "TEXELS", value_parser = clap::value_parser!(u32).range(1..))]
+    max_texture: Option<u32>,
 }
 
 impl Tool for Command {
@@ -17,7 +50,50 @@ impl Tool for Command {
         &self.common
     }
 
-    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
-        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    fn run(&self, mut document: Document, _job: Job) -> Result<Outcome> {
+        let mut repairs = Repairs::default();
+        self.patch_meshes(&mut document, &mut repairs);
+        self.patch_materials(&mut document, &mut repairs);
+        names::make_unique(&mut document, &mut repairs);
+        let messages: Vec<&str> = repairs.repairs.iter().map(|repair| repair.message.as_str()).collect();
+        let summary = if messages.is_empty() { "nothing to repair".into() } else { messages.join("; ") };
+        Ok(Outcome::new(summary, &repairs).with_warnings(repairs.warnings).with_model(document))
+    }
+}
+
+impl Command {
+    fn patch_meshes(&self, document: &mut Document, repairs: &mut Repairs) {
+        let mut groups = MeshGroup::read_all(document);
+        let turned = groups.iter_mut().map(|group| faces::turn_outwards(document, group)).sum();
+        repairs.note("faces", turned, "triangle", "turned {} outwards");
+        let made = groups.iter_mut().map(normals::make_missing).sum();
+        repairs.note("normals", made, "primitive", "made normals for {}");
+        let (mut mended, mut invalid, mut crowded, mut tangents) = (0, 0, 0, 0);
+        for piece in groups.iter_mut().flat_map(|group| &mut group.pieces) {
+            mended += normals::mend_lengths(piece);
+            let found = weights::mend(piece, self.max_influences.map(usize::from));
+            (invalid, crowded) = (invalid + found.0, crowded + found.1);
+            tangents += usize::from(self.tangents && normals::make_tangents(document, piece));
+        }
+        repairs.note("normalLengths", mended, "normal", "gave {} unit length");
+        repairs.note("weights", invalid, "vertex", "normalised the weights of {}");
+        repairs.note("maxInfluences", crowded, "vertex", "dropped the smallest weights of {}");
+        repairs.note("tangents", tangents, "primitive", "made tangents for {}");
+        MeshGroup::store_all(&groups, document);
+    }
+
+    fn patch_materials(&self, document: &mut Document, repairs: &mut Repairs) {
+        materials::drop_default_metal(document, repairs);
+        if self.opaque {
+            materials::force_opaque(document, repairs);
+        } else {
+            materials::drop_needless_blending(document, repairs);
+        }
+        if self.double_sided {
+            materials::force_double_sided(document, repairs);
+        }
+        if let Some(longest) = self.max_texture {
+            textures::limit_size(document, longest, repairs);
+        }
     }
 }

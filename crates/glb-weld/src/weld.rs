@@ -1,0 +1,93 @@
+//! Welding one group of primitives: near positions become equal, equal vertices merge, and idle triangles go.
+
+use crate::points::leaders;
+use glam::Vec3;
+use glbcore::character::MeshGroup;
+use glbcore::document::MeshData;
+use glbcore::geometry::Surface;
+
+#[derive(Debug, Default, Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Welded {
+    pub moved_vertices: usize,
+    pub degenerate_triangles: usize,
+    pub duplicate_triangles: usize,
+    #[serde(skip)]
+    pub islands: usize,
+}
+
+/// `distance` is in world units.
+pub fn weld(groups: &mut [MeshGroup], distance: f32) -> Welded {
+    let mut welded = Welded::default();
+    groups.iter_mut().for_each(|group| weld_group(group, distance, &mut welded));
+    welded
+}
+
+fn weld_group(group: &mut MeshGroup, distance: f32, welded: &mut Welded) {
+    group.pieces.iter_mut().for_each(|piece| piece.changed |= drop_unused_vertices(&mut piece.data));
+    let positions: Vec<Vec3> = group.pieces.iter().flat_map(|piece| piece.data.positions()).copied().collect();
+    let to_scale: Vec<Vec3> = positions.iter().map(|&position| group.matrix.transform_vector3(position)).collect();
+    let leaders = leaders(&to_scale, distance);
+    let (mut rest, mut triangles) = (&leaders[..], Vec::new());
+    for piece in &mut group.pieces {
+        let (data, before) = (&mut piece.data, *welded);
+        let points = rest.split_off(..data.vertex_count()).unwrap_or_default();
+        for (position, &leader) in data.positions_mut().iter_mut().zip(points) {
+            welded.moved_vertices += usize::from(*position != positions[leader as usize]);
+            *position = positions[leader as usize];
+        }
+        let count = data.triangles.len();
+        drop_idle_triangles(data, points, welded);
+        triangles.extend(data.triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])));
+        if shares_points(points) {
+            let first = data.first_equal_vertices(|_| true);
+            data.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = first[*corner as usize]);
+        }
+        piece.changed |=
+            drop_unused_vertices(data) || data.triangles.len() < count || welded.moved_vertices > before.moved_vertices;
+    }
+    welded.islands += Surface { positions, triangles }.islands().count;
+}
+
+/// Leaders that only rise are all different.
+fn shares_points(points: &[u32]) -> bool {
+    !points.is_sorted_by(|a, b| a < b)
+}
+
+/// True when there were any.
+fn drop_unused_vertices(data: &mut MeshData) -> bool {
+    let mut used = vec![false; data.vertex_count()];
+    data.triangles.as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
+    let any = used.contains(&false);
+    if any {
+        data.compact();
+    }
+    any
+}
+
+/// Drops triangles that have no area in any pose, and repeats that face the same way. A reversed repeat is the back
+/// of a card, and stays.
+fn drop_idle_triangles(data: &mut MeshData, points: &[u32], welded: &mut Welded) {
+    let deforms = !data.targets.is_empty() || data.attributes.contains_key("JOINTS_0");
+    let moves = |name: &str| name == "POSITION" || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
+    let posed = deforms.then(|| data.first_equal_vertices(moves));
+    let points = posed.as_deref().unwrap_or(points);
+    let mut keys = Vec::with_capacity(data.triangles.len());
+    for (triangle, index) in data.triangles.iter().zip(0u32..) {
+        let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
+        if a != b && b != c && c != a {
+            let [a, b, c] = [a, b, c].min([b, c, a]).min([c, a, b]).map(u128::from);
+            keys.push(a << 96 | b << 64 | c << 32 | u128::from(index));
+        }
+    }
+    let proper = keys.len();
+    keys.sort_unstable();
+    keys.dedup_by_key(|key| *key >> 32);
+    welded.degenerate_triangles += data.triangles.len() - proper;
+    welded.duplicate_triangles += proper - keys.len();
+    if keys.len() < data.triangles.len() {
+        let mut kept: Vec<u32> = keys.into_iter().map(|key| key as u32).collect();
+        kept.sort_unstable();
+        data.triangles = kept.into_iter().map(|index| data.triangles[index as usize]).collect();
+    }
+}
