@@ -3,4 +3,5 @@
 mod run;
 pub mod shapes;
 
+pub use figures;
 pub use run::{Run, Sandbox, check_glb, corpus, run, run_ok};
