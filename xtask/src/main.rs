@@ -1,1 +1,41 @@
-fn main() {}
+//! The project's own tasks, run as `cargo xtask TASK`.
+
+mod demo;
+mod samples;
+mod tools;
+
+use clap::Parser;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Build the tools, and turn the main sample into a walking character with its picture
+    Demo,
+    /// Generate the sample characters
+    Samples {
+        /// Where to write them [default: samples]
+        folder: Option<PathBuf>,
+    },
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Demo => demo::run(),
+        Task::Samples { folder } => samples::write_all(&folder.unwrap_or_else(|| workspace().join("samples"))),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("xtask: error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
