@@ -1,0 +1,49 @@
+# To process your own character, copy a recipe and change the paths. With the tools installed, drop `build`.
+
+# Without pipefail, a pipeline reports only its last step's status.
+set shell := ["bash", "-euo", "pipefail", "-c"]
+
+# The dev profile is optimised.
+built := join(env_var_or_default("CARGO_TARGET_DIR", join(justfile_directory(), "target")), "debug")
+export PATH := built + (if os_family() == "windows" { ";" } else { ":" }) + env_var("PATH")
+
+# List the recipes
+default:
+    @{{ quote(just_executable()) }} --list --unsorted
+
+# A statue on a plinth that faces backwards, arms down, with a mug
+hero: build
+    glb-deground samples/hero.glb | glb-weld | glb-decimate --tris 14000 | glb-rig --body humanoid \
+      | glb-animate --clips idle,walk | glb-patch | glb-inspect --gate character --pass -o out/hero.glb
+    glb-preview out/hero.glb -o out/hero.png
+
+# A T-pose figure, on a tighter budget and with more clips
+knight: build
+    glb-weld samples/knight.glb | glb-decimate --tris 8000 | glb-rig --body humanoid --height 1.9 \
+      | glb-animate --clips idle,walk,run,attack,hit,death | glb-patch \
+      | glb-inspect --gate character --pass -o out/knight.glb
+    glb-preview out/knight.glb --clip walk,attack -o out/knight.png
+
+# A creature that stands sideways, whose body plan is found from its shape
+dragon: build
+    glb-weld samples/dragon.glb | glb-decimate --tris 12000 | glb-rig \
+      | glb-animate --clips idle,move,attack | glb-patch | glb-inspect --gate character --pass -o out/dragon.glb
+    glb-preview out/dragon.glb --clip move -o out/dragon.png
+
+# Build every tool
+build:
+    cargo build --locked
+
+# Check formatting and lints
+check:
+    cargo fmt --all --check
+    cargo clippy --locked --workspace --all-targets -- --deny warnings
+
+# Run the tests; GLB_CORPUS may name a folder of real models
+test *arguments:
+    cargo test --locked --workspace {{ arguments }}
+
+# Time each tool and the pipeline; see `just bench --help`
+[positional-arguments]
+bench *arguments:
+    cargo xtask bench "$@"
