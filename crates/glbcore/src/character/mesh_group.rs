@@ -80,9 +80,7 @@ impl MeshGroup {
     pub fn surface(&self) -> Surface {
         let mut surface = Surface::default();
         for Piece { data, .. } in &self.pieces {
-            let first = surface.positions.len() as u32;
-            surface.positions.extend(data.positions());
-            surface.triangles.extend(data.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+            surface.append(data.positions(), &data.triangles);
         }
         surface
     }

@@ -15,6 +15,7 @@ mod pose;
 mod rig;
 mod role;
 mod skeleton;
+mod statue;
 mod transparency;
 
 pub use binding::{Binding, Joint};
@@ -29,4 +30,5 @@ pub use pose::{Hierarchy, Pose};
 pub use rig::{BoneNote, Placement, Rig, RoleSource};
 pub use role::{Body, Chain, Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
+pub use statue::Statue;
 pub use transparency::Transparency;

@@ -22,6 +22,22 @@ pub struct Placement {
 impl Placement {
     pub const NONE: Self = Self { yaw: 0.0, scale: 1.0, offset: Vec3::ZERO };
 
+    /// What the document's skeleton records, if these tools rigged it.
+    pub fn read(document: &Document) -> Option<Self> {
+        let recorded = document.nodes.iter().find_map(|node| BoneNote::read(node)?.placement);
+        recorded.filter(Self::is_usable)
+    }
+
+    pub fn is_usable(&self) -> bool {
+        self.scale > 0.0 && self.matrix().is_finite() && self.matrix().inverse().is_finite()
+    }
+
+    /// This placement followed by another.
+    pub fn then(self, next: Self) -> Self {
+        let offset = next.matrix().transform_point3(self.offset);
+        Self { yaw: self.yaw + next.yaw, scale: self.scale * next.scale, offset }
+    }
+
     pub fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(
             Vec3::splat(self.scale),
@@ -57,6 +73,12 @@ pub struct BoneNote {
 impl BoneNote {
     pub fn read(node: &Node) -> Option<Self> {
         Self::deserialize(node.rest.get("extras")?.get(EXTRAS_KEY)?).ok()
+    }
+
+    pub fn remove(node: &mut Node) {
+        if let Some(Value::Object(extras)) = node.rest.get_mut("extras") {
+            extras.shift_remove(EXTRAS_KEY);
+        }
     }
 
     /// Other extras stay. Extras that are not an object have no room for a note, and stay as they are.

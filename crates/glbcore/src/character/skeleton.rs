@@ -2,6 +2,7 @@
 
 use super::{Body, BoneNote, Placement, Role};
 use crate::document::{Accessor, Document, Node, Skin, Transform};
+use crate::geometry::Bounds;
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -70,6 +71,36 @@ impl Skeleton {
         (0..self.bones.len()).filter(move |&child| self.bones[child].parent == Some(bone))
     }
 
+    /// The longest side of the box around the bones.
+    pub fn size(&self) -> f32 {
+        Bounds::of(self.bones.iter().flat_map(|bone| [bone.head, bone.tail])).longest_side()
+    }
+
+    /// Keeps the marked bones, each after its parent and under the nearest kept bone above it. Returns for each old
+    /// bone the new index of itself or of that bone above it, or else of the top bone.
+    pub fn retain(&mut self, kept: &[bool]) -> Vec<usize> {
+        let (mut places, mut bones) = (vec![None; kept.len()], Vec::new());
+        for bone in 0..kept.len() {
+            let unplaced: Vec<usize> = self.lineage(bone).filter(|&it| kept[it] && places[it].is_none()).collect();
+            for &next in unplaced.iter().rev() {
+                let parent = self.lineage(next).find_map(|above| places[above]);
+                places[next] = Some(bones.len());
+                bones.push(Bone { parent, ..self.bones[next].clone() });
+            }
+        }
+        let heirs =
+            (0..kept.len()).map(|bone| self.lineage(bone).find_map(|above| places[above]).unwrap_or(0)).collect();
+        self.bones = bones;
+        heirs
+    }
+
+    /// A bone's place and rotation under its parent.
+    pub fn local(&self, bone: usize) -> Transform {
+        let (bone, parent) = (&self.bones[bone], self.bones[bone].parent.map(|parent| &self.bones[parent]));
+        let (origin, unturn) = parent.map_or((Vec3::ZERO, Quat::IDENTITY), |it| (it.head, it.rotation().inverse()));
+        Transform { translation: unturn * (bone.head - origin), rotation: unturn * bone.rotation(), scale: Vec3::ONE }
+    }
+
     /// Applies a turn, a uniform scale and an offset.
     pub fn transform(&mut self, matrix: Mat4) {
         for bone in &mut self.bones {
@@ -83,11 +114,8 @@ impl Skeleton {
     pub fn write(&self, document: &mut Document, placement: Placement) -> usize {
         let mut joints: Vec<usize> = Vec::new();
         for (index, bone) in self.bones.iter().enumerate() {
-            let (origin, axes) =
-                bone.parent.map_or((Vec3::ZERO, Quat::IDENTITY), |it| (self.bones[it].head, self.bones[it].rotation()));
             let mut node = Node::named(&bone.name);
-            let (translation, rotation) = (axes.inverse() * (bone.head - origin), axes.inverse() * bone.rotation());
-            node.set_transform(Transform { translation, rotation, scale: Vec3::ONE });
+            node.set_transform(self.local(index));
             let note = BoneNote {
                 role: bone.role,
                 locked: bone.locked,

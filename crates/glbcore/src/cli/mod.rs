@@ -5,11 +5,13 @@ mod files;
 mod folder;
 mod memory;
 mod outcome;
+mod placing;
 mod report;
 mod run;
 mod whole_file;
 
 pub use outcome::{Outcome, Output};
+pub use placing::{FitReport, Placing, Stood};
 pub use run::main;
 pub use whole_file::write_whole;
 

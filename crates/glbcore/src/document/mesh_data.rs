@@ -8,6 +8,11 @@ use std::collections::BTreeMap;
 /// The joints that move one vertex, each with its weight.
 pub type Influences = Vec<(u32, f32)>;
 
+/// The joint with the most weight, whatever the order of the list; joint 0 when there is none.
+pub fn main_joint(influences: &Influences) -> u32 {
+    influences.iter().max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map_or(0, |pair| pair.0)
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct MeshData {
     pub attributes: BTreeMap<String, Attribute>,
@@ -147,25 +152,50 @@ impl MeshData {
         vertex
     }
 
+    /// True when both have the same attributes and morph targets, stored in the same way.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        let layout = |(name, it): (&String, &Attribute)| (name.clone(), it.shape, it.component, it.normalized);
+        let sizes = |data: &Self| Vec::from_iter(data.targets.iter().map(BTreeMap::len));
+        sizes(self) == sizes(other) && self.all_attributes().map(layout).eq(other.all_attributes().map(layout))
+    }
+
+    /// Adds the vertices and triangles of a mesh with the same layout.
+    pub fn append(&mut self, other: &Self) {
+        let first = self.vertex_count() as u32;
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+        for ((_, ours), (_, theirs)) in self.all_attributes_mut().zip(other.all_attributes()) {
+            ours.values.extend_from_slice(&theirs.values);
+        }
+    }
+
     /// Moves positions, normals, tangents and morph offsets. A mirroring matrix also reverses the winding.
     pub fn transform(&mut self, matrix: Mat4) {
-        let linear = Mat3::from_mat4(matrix);
-        let mirrored = linear.determinant() < 0.0;
-        self.positions_mut().iter_mut().for_each(|position| *position = matrix.transform_point3(*position));
-        for offsets in self.targets.iter_mut().filter_map(|target| target.get_mut("POSITION")) {
-            offsets.view_mut::<Vec3>().iter_mut().for_each(|offset| *offset = linear * *offset);
+        self.transform_each(|_| matrix);
+    }
+
+    /// The same with a matrix for each vertex, as in skinning. The first decides the winding.
+    pub fn transform_each(&mut self, matrix_of: impl Fn(usize) -> Mat4) {
+        let linear = |vertex: usize| Mat3::from_mat4(matrix_of(vertex));
+        let mirrored = self.vertex_count() > 0 && linear(0).determinant() < 0.0;
+        for (vertex, position) in self.positions_mut().iter_mut().enumerate() {
+            *position = matrix_of(vertex).transform_point3(*position);
         }
-        for (name, turn) in [("NORMAL", linear.inverse().transpose()), ("TANGENT", linear)] {
+        for offsets in self.targets.iter_mut().filter_map(|target| target.get_mut("POSITION")) {
+            offsets.view_mut::<Vec3>().iter_mut().enumerate().for_each(|(vertex, it)| *it = linear(vertex) * *it);
+        }
+        for name in ["NORMAL", "TANGENT"] {
             let Some(base) = self.attributes.get_mut(name) else { continue };
             for vertex in 0..base.vertex_count() as u32 {
+                let turn = linear(vertex as usize);
+                let turn = if name == "NORMAL" { turn.inverse().transpose() } else { turn };
                 let element = base.at_mut(vertex);
                 let turned = turn * Vec3::from_slice(element);
                 turned.normalize_or(Vec3::Y).write_to_slice(element);
                 element[3..].iter_mut().filter(|_| mirrored).for_each(|handedness| *handedness = -*handedness);
-                let shrink = Some(turned.length_recip()).filter(|shrink| shrink.is_finite()).unwrap_or(0.0);
                 for offsets in self.targets.iter_mut().filter_map(|target| target.get_mut(name)) {
                     let offset = offsets.at_mut(vertex);
-                    (turn * Vec3::from_slice(offset) * shrink).write_to_slice(offset);
+                    let moved = turn * Vec3::from_slice(offset) * turned.length_recip();
+                    (if moved.is_finite() { moved } else { Vec3::ZERO }).write_to_slice(offset);
                 }
             }
         }

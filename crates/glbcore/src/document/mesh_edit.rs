@@ -93,7 +93,7 @@ impl Document {
         }
     }
 
-    fn remove_meshes_without_primitives(&mut self) {
+    pub(crate) fn remove_meshes_without_primitives(&mut self) {
         let mut kept = 0..;
         let renumbered: Vec<Option<usize>> =
             self.meshes.iter().map(|mesh| if mesh.primitives.is_empty() { None } else { kept.next() }).collect();

@@ -13,6 +13,7 @@ pub mod limits;
 mod material;
 mod mesh_data;
 mod mesh_edit;
+mod node_edit;
 mod objects;
 mod read;
 mod write;
@@ -21,7 +22,7 @@ pub use accessor::{Accessor, Component, Shape};
 pub use attribute::Attribute;
 pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
 pub use material::TextureUse;
-pub use mesh_data::{Influences, MeshData};
+pub use mesh_data::{Influences, MeshData, main_joint};
 pub use objects::*;
 pub use read::Origin;
 

@@ -26,6 +26,13 @@ pub struct Edge {
 }
 
 impl Surface {
+    /// Adds vertices, and triangles that count from the first of them.
+    pub fn append(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(positions);
+        self.triangles.extend(triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+    }
+
     /// The same triangles over points, where vertices at one position are one point; and each vertex's point.
     pub fn merged(&self) -> (Surface, Vec<u32>) {
         let mut known = FxHashMap::with_capacity_and_hasher(self.positions.len(), Default::default());

@@ -26,6 +26,13 @@ pub struct Fit {
     pub confidence: BTreeMap<String, f32>,
 }
 
+impl Fit {
+    /// The turn from +Z to the way the figure faces.
+    pub fn facing(&self) -> glam::Quat {
+        glam::Quat::from_rotation_y(-self.yaw.to_radians())
+    }
+}
+
 /// Fits the skeleton of a kind of body, or of the kind that the shape suggests. The surface has some area.
 pub fn fit(surface: &Surface, _body: Option<Body>, hints: &Hints) -> Result<Fit> {
     humanoid::fit(surface, hints)

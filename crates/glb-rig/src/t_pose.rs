@@ -1,0 +1,80 @@
+//! Poses a humanoid skeleton as a T, which engines retarget from.
+
+use glam::{Mat3, Quat, Vec3};
+use glbcore::character::{Bone, Role, Side, Skeleton};
+
+/// The skeleton standing straight with its arms level and its palms down, on the same floor.
+/// `facing` is the turn from +Z to the way it faces.
+pub fn t_pose(bound: &Skeleton, facing: Quat) -> Skeleton {
+    let (mut posed, mut turns) = (bound.clone(), Vec::<Quat>::new());
+    for (index, bone) in bound.bones.iter().enumerate() {
+        let inherited = bone.parent.map_or(Quat::IDENTITY, |parent| turns[parent]);
+        let turn = bone.role.and_then(|role| turn(role, bone, facing)).unwrap_or(inherited);
+        let from_parent = |parent: usize| posed.bones[parent].head + inherited * (bone.head - bound.bones[parent].head);
+        let head = bone.parent.map_or(bone.head, from_parent);
+        let ours = &mut posed.bones[index];
+        (ours.head, ours.tail, ours.hinge) = (head, head + turn * (bone.tail - bone.head), turn * bone.hinge);
+        turns.push(turn);
+    }
+    // Straightened legs are longer.
+    let lowest_ankle = |skeleton: &Skeleton| {
+        let ankles = Side::BOTH.into_iter().filter_map(|side| skeleton.find(Role::Foot(side)));
+        ankles.map(|ankle| skeleton.bones[ankle].head.y).reduce(f32::min).unwrap_or(0.0)
+    };
+    let rise = Vec3::Y * (lowest_ankle(bound) - lowest_ankle(&posed));
+    for bone in posed.bones.iter_mut().filter(|bone| bone.role != Some(Role::Root)) {
+        (bone.head, bone.tail) = (bone.head + rise, bone.tail + rise);
+    }
+    posed
+}
+
+/// None for a bone that moves with its parent. Collar bones do, or the figure would shrug.
+fn turn(role: Role, bone: &Bone, facing: Quat) -> Option<Quat> {
+    let (hinge, along) = match role {
+        Role::Head => return Some(Quat::IDENTITY),
+        // The sole stays flat, and the toes come round to the front.
+        Role::Foot(_) => {
+            let along = facing.inverse() * (bone.tail - bone.head);
+            return Some(Quat::from_rotation_y(-along.x.atan2(along.z)));
+        }
+        Role::Hips | Role::Spine | Role::Chest | Role::UpperChest | Role::Neck => (Vec3::X, Vec3::Y),
+        Role::UpperArm(side) | Role::LowerArm(side) | Role::Hand(side) => {
+            (Vec3::NEG_Y * side.sign(), Vec3::X * side.sign())
+        }
+        Role::UpperLeg(_) => (Vec3::NEG_X, Vec3::NEG_Y),
+        Role::LowerLeg(_) => (Vec3::X, Vec3::NEG_Y),
+        _ => return None,
+    };
+    Some(facing * axes(hinge, along) * bone.rotation().inverse())
+}
+
+/// Gives both poses of one skeleton the axes that Godot's humanoid profile has in the T-pose. No joint moves.
+pub fn use_godot_axes(bound: &mut Skeleton, posed: &mut Skeleton, facing: Quat) {
+    for (bound, posed) in bound.bones.iter_mut().zip(&mut posed.bones) {
+        let Some(wanted) = posed.role.and_then(godot_axes) else { continue };
+        let change = posed.rotation().inverse() * facing * wanted;
+        for bone in [bound, posed] {
+            let rotation = bone.rotation() * change;
+            (bone.tail, bone.hinge) = (bone.head + rotation * Vec3::Y * bone.length(), rotation * Vec3::X);
+        }
+    }
+}
+
+fn godot_axes(role: Role) -> Option<Quat> {
+    let sign = role.side().map_or(0.0, Side::sign);
+    Some(match role {
+        Role::Shoulder(_) => axes(Vec3::Z * sign, Vec3::X * sign),
+        Role::UpperArm(_) | Role::Hand(_) => axes(Vec3::NEG_Z * sign, Vec3::X * sign),
+        Role::LowerArm(_) => axes(Vec3::NEG_Y * sign, Vec3::X * sign),
+        Role::UpperLeg(_) => axes(Vec3::NEG_X, Vec3::NEG_Y),
+        Role::LowerLeg(_) => axes(Vec3::X, Vec3::NEG_Y),
+        Role::Foot(_) => axes(Vec3::NEG_X, Vec3::Z),
+        Role::Toes(_) => axes(Vec3::X, Vec3::Z),
+        _ if role == Role::Root || Role::TRUNK.contains(&role) => Quat::IDENTITY,
+        _ => return None,
+    })
+}
+
+fn axes(x: Vec3, y: Vec3) -> Quat {
+    Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y)))
+}

@@ -1,0 +1,59 @@
+//! What a scene shows, taken out of its document in world space, to be put back on a new skeleton.
+
+mod parts;
+mod put_back;
+mod take;
+
+use super::Placement;
+use crate::document::{Document, MeshData, Primitive, Transform};
+use crate::geometry::Surface;
+use glam::Mat4;
+
+#[derive(Debug, Clone)]
+pub struct Statue {
+    /// The triangles, as they stand at rest. Primitives that differ in nothing but their vertices are joined.
+    pub meshes: Vec<MeshData>,
+    /// From the raw mesh to the input, when these tools have rigged it before.
+    pub earlier: Placement,
+    /// How many bones were removed.
+    pub old_bones: usize,
+    pub warnings: Vec<String>,
+    /// One for each of `meshes`.
+    homes: Vec<Home>,
+    /// Points and lines.
+    strokes: Vec<(Home, MeshData)>,
+    /// Cameras, lights and markers: nodes at the top of the scene that move with the statue.
+    carried: Vec<usize>,
+}
+
+/// Where a primitive goes back to.
+#[derive(Debug, Clone)]
+struct Home {
+    /// At the top of the scene, with a mesh of its own that has no primitives yet.
+    node: usize,
+    like: Primitive,
+}
+
+impl Statue {
+    pub fn surface(&self) -> Surface {
+        let mut surface = Surface::default();
+        for mesh in &self.meshes {
+            surface.append(mesh.positions(), &mesh.triangles);
+        }
+        surface
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    /// Applies a turn, a uniform scale and an offset.
+    pub fn transform(&mut self, document: &mut Document, matrix: Mat4) {
+        let strokes = self.strokes.iter_mut().map(|(_, data)| data);
+        self.meshes.iter_mut().chain(strokes).for_each(|data| data.transform(matrix));
+        for &node in &self.carried {
+            let moved = matrix * document.nodes[node].transform().matrix();
+            document.nodes[node].set_transform(Transform::from_matrix(moved));
+        }
+    }
+}

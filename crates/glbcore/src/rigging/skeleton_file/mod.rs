@@ -1,0 +1,187 @@
+//! A skeleton as JSON that people edit. `docs/skeleton-files.md` describes the format.
+
+mod apply;
+mod mirror;
+mod save;
+
+pub use save::skeleton_json;
+
+use crate::Result;
+use crate::character::{Body, Chain, Naming, Placement, Role, Side};
+use crate::user_file::UserFile;
+use clap::ValueEnum;
+use glam::Vec3;
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone)]
+pub struct SkeletonFile {
+    source: UserFile,
+    body: Option<Body>,
+    /// From the raw mesh to the space of the points. None for the space of the model that the file is used on.
+    placement: Option<Placement>,
+    /// The turn that makes the figure face +Z, in the space of the points.
+    yaw: Option<f32>,
+    /// The side that is copied to the other.
+    mirror: Option<Side>,
+    /// In the file's order.
+    entries: Vec<Entry>,
+    omitted: Vec<Key>,
+}
+
+/// What the file calls a bone.
+#[derive(Debug, Clone, PartialEq)]
+enum Key {
+    Role(Role),
+    Own(String),
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    key: Key,
+    /// As the file spells it, for messages.
+    spelling: String,
+    fields: Fields,
+    parent: Option<Key>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    #[serde(rename = "version")]
+    _version: Option<IgnoredAny>,
+    body: Option<Body>,
+    placement: Option<Placement>,
+    yaw: Option<f32>,
+    mirror: Option<Mirror>,
+    #[serde(default)]
+    omit: Vec<String>,
+    bones: BTreeMap<String, PointOrFields>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Mirror {
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fields {
+    at: Vec3,
+    parent: Option<String>,
+    tip: Option<Vec3>,
+    hinge: Option<Vec3>,
+    deforms: Option<bool>,
+}
+
+struct PointOrFields(Fields);
+
+impl<'de> Deserialize<'de> for PointOrFields {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Fields;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("[x, y, z] or an object with \"at\"")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> std::result::Result<Fields, A::Error> {
+                Ok(Fields { at: Vec3::deserialize(SeqAccessDeserializer::new(list))?, ..Fields::default() })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, object: A) -> std::result::Result<Fields, A::Error> {
+                Fields::deserialize(MapAccessDeserializer::new(object))
+            }
+        }
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}
+
+impl Key {
+    /// A role goes by its own spelling, or by any engine's name for it.
+    fn of(spelling: &str) -> Self {
+        let bare = |name: &str| name.rsplit(':').next().unwrap_or_default().to_lowercase();
+        let wanted = bare(spelling);
+        let is_called = |&role: &Role| Naming::value_variants().iter().any(|it| bare(&it.name(role)) == wanted);
+        let role = spelling.parse().ok().or_else(|| common_roles().find(is_called));
+        role.map_or_else(|| Self::Own(spelling.to_owned()), Self::Role)
+    }
+}
+
+/// The roles that a user is likely to mean: the named ones, and the first links of the first chains.
+pub fn common_roles() -> impl Iterator<Item = Role> {
+    let paired = |side, n| [Chain::Leg(side, n), Chain::Wing(side, n), Chain::Fin(side, n), Chain::Arm(side, n)];
+    let sided = move |side| (0..4).flat_map(move |pair| paired(side, pair)).chain([Chain::Ear(side)]);
+    let single = [Chain::Spine, Chain::Neck, Chain::Tail].into_iter().chain((0..8).map(Chain::Branch));
+    let chains = single.chain(Side::BOTH.into_iter().flat_map(sided));
+    Role::named().into_iter().chain(chains.flat_map(|chain| (0..12).map(move |link| Role::Link(chain, link))))
+}
+
+impl SkeletonFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let source = UserFile::open(path)?;
+        source.check_version(VERSION)?;
+        let mut stored: Stored = source.parse()?;
+        if stored.placement.is_some_and(|it| !it.is_usable()) {
+            return Err(source.error_at("/placement", "the placement has no usable scale", "Give a scale above zero"));
+        }
+        if stored.yaw.is_some_and(|yaw| !yaw.is_finite()) {
+            return Err(source.error_at("/yaw", "the yaw is too large", "Give it in degrees"));
+        }
+        let spellings = source.value()["bones"].as_object().into_iter().flat_map(|bones| bones.keys());
+        let entry = |spelling: &String| {
+            let PointOrFields(fields) = stored.bones.remove(spelling)?;
+            let parent = fields.parent.as_deref().map(Key::of);
+            Some(Entry { key: Key::of(spelling), spelling: spelling.clone(), fields, parent })
+        };
+        let file = Self {
+            entries: spellings.filter_map(entry).collect(),
+            body: stored.body,
+            placement: stored.placement,
+            yaw: stored.yaw,
+            mirror: stored.mirror.map(|side| if matches!(side, Mirror::Left) { Side::Left } else { Side::Right }),
+            omitted: stored.omit.iter().map(|spelling| Key::of(spelling)).collect(),
+            source,
+        };
+        file.check_keys()?;
+        Ok(file)
+    }
+
+    fn check_keys(&self) -> Result<()> {
+        /// The most joints that every engine takes in one skin.
+        const MOST_BONES: usize = 256;
+        if self.entries.len() > MOST_BONES {
+            let cause = format!("it lists {} bones, and engines take {MOST_BONES}", self.entries.len());
+            return Err(self.source.error_at("/bones", cause, "Remove some"));
+        }
+        for (index, entry) in self.entries.iter().enumerate() {
+            if let Some(first) = self.entries[..index].iter().find(|other| other.key == entry.key) {
+                return Err(self.error(entry, format!("is the same bone as \"{}\"", first.spelling), "Keep one"));
+            }
+            if matches!(entry.key, Key::Own(_)) && entry.parent.is_none() {
+                let mut error = self.unknown("bone", &entry.spelling);
+                error.remedy += ". To add a bone of your own, give it a \"parent\"";
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn unknown(&self, kind: &str, spelling: &str) -> crate::Error {
+        let own = self.entries.iter().filter(|entry| entry.parent.is_some()).map(|entry| entry.spelling.clone());
+        self.source.unknown_name(kind, spelling, common_roles().map(|role| role.to_string()).chain(own))
+    }
+
+    fn error(&self, entry: &Entry, cause: impl std::fmt::Display, remedy: &str) -> crate::Error {
+        let pointer = format!("/bones/{}", entry.spelling);
+        self.source.error_at(&pointer, format!("\"{}\" {cause}", entry.spelling), remedy)
+    }
+}
