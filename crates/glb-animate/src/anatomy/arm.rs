@@ -1,0 +1,144 @@
+//! A humanoid's arm: how it comes down from any rest pose to hang clear of the body, and how it is posed from there.
+
+use super::limb::Limb;
+use crate::controls::ArmPose;
+use crate::curve::{mix, pitch, ramp, roll, yaw};
+use crate::puppet::{Posture, Puppet};
+use glam::{Quat, Vec3};
+use glbcore::character::{Finger, Role, Side};
+use glbcore::rigging::arc;
+
+/// Degrees from the body. The least is a relaxed arm; past the most, an arm sinks into the belly rather than stick out.
+const HANG: (f32, f32) = (7.0, 52.0);
+/// Degrees of bend in a relaxed elbow, and in each joint of a relaxed and a clenched finger.
+const RELAXED_ELBOW: f32 = 12.0;
+const FINGER_CURL: (f32, f32) = (18.0, 75.0);
+/// The share of a modelled elbow bend that a hanging arm keeps, since sleeves and skin were shaped for it.
+const KEPT_BEND: f32 = 0.45;
+/// Of the arm's length. Nearer to the shoulder than this, an arm always touches the body.
+const ARMPIT: f32 = 0.4;
+
+#[derive(Debug, Clone)]
+pub struct Arm {
+    pub side: Side,
+    pub limb: Limb,
+    pub hand: Option<usize>,
+    pub holds_prop: bool,
+    /// Degrees from straight up at which the raised arm clears the head.
+    pub overhead: f32,
+    /// Degrees from straight down at which it clears the body.
+    pub hang: f32,
+    collar: Option<usize>,
+    /// Degrees from straight down at rest.
+    elevation: f32,
+    /// From rest to straight down: the upper arm, and then the forearm.
+    lowering: Quat,
+    straightening: Quat,
+    /// Finger joints, with the axis that curls them and the degrees that they are curled at rest.
+    knuckles: Vec<(usize, Vec3, f32)>,
+}
+
+impl Arm {
+    /// None when the arm is missing or locked.
+    pub fn new(puppet: &Puppet, side: Side) -> Option<Self> {
+        let links = [puppet.bone(Role::UpperArm(side))?, puppet.bone(Role::LowerArm(side))?];
+        if puppet.bones[links[0]].locked {
+            return None;
+        }
+        let hand = puppet.bone(Role::Hand(side));
+        let (shoulder, elbow) = (puppet.rest(links[0]), puppet.rest(links[1]));
+        let wrist = hand.map_or_else(|| puppet.tip(links[1]), |hand| puppet.rest(hand));
+        let (upper, fore) = ((elbow - shoulder).try_normalize()?, (wrist - elbow).try_normalize()?);
+        let lowering = arc(upper, Vec3::NEG_Y);
+        let hinge =
+            Some(upper.cross(fore)).filter(|axis| axis.length() > 0.4).unwrap_or(lowering.inverse() * Vec3::NEG_X);
+        let limb = Limb::new(puppet, &links, wrist, hinge, |_, _| 1.0);
+
+        let mut distances: Vec<f32> =
+            puppet.flesh.points([links[1]]).map(|it| (it - elbow).reject_from_normalized(fore).length()).collect();
+        distances.sort_by(f32::total_cmp);
+        let radius = distances.get(distances.len() / 2).map_or(0.0, |&it| it.min(0.25 * limb.length));
+        let clearing = |roles: &[Role], up: f32| {
+            let obstacles = puppet.flesh.points(puppet.playing(roles.iter().copied()));
+            clearing_angle(obstacles.map(|it| (it - shoulder) * Vec3::new(side.sign(), up, 1.0)), limb.length, radius)
+        };
+        let elevation = upper.angle_between(Vec3::NEG_Y).to_degrees();
+        let body = [Role::Hips, Role::Spine, Role::Chest, Role::UpperChest, Role::UpperLeg(side)];
+        // An arm that was modelled hanging shows how close it can hang.
+        let modelled = (wrist - shoulder).angle_between(Vec3::NEG_Y).to_degrees().max(elevation);
+        let hang = clearing(&body, -1.0).min(modelled + 2.0).clamp(HANG.0, HANG.1);
+        Some(Self {
+            side,
+            hand,
+            holds_prop: hand.is_some_and(|hand| puppet.bones[hand].holds_prop),
+            overhead: clearing(&[Role::Neck, Role::Head], 1.0).clamp(15.0, 70.0),
+            hang,
+            collar: puppet.bone(Role::Shoulder(side)),
+            elevation,
+            lowering,
+            straightening: arc(lowering * fore, Vec3::NEG_Y),
+            knuckles: knuckles(puppet, side),
+            limb,
+        })
+    }
+
+    /// `chest` is the chest's turn from the standing posture.
+    pub fn pose(&self, puppet: &Puppet, posture: &mut Posture, chest: Quat, pose: &ArmPose) {
+        let (sign, freedom) = (self.side.sign(), if self.holds_prop { pose.effort } else { 1.0 });
+        let (upper, lower) = (self.limb.links[0], self.limb.links[1]);
+        let held = posture.turns[upper];
+        let swing = yaw(-sign * pose.across) * pitch(-pose.swing) * roll(sign * (self.hang + pose.out));
+        if let Some(collar) = self.collar {
+            // The collar bone takes a part of any rise or fall, which keeps the shoulder round.
+            let elevation = (swing * Vec3::Y).angle_between(Vec3::Y).to_degrees();
+            let share = |degrees: f32| 8.0 * ramp(degrees, 20.0, 90.0) + 14.0 * ramp(degrees, 90.0, 170.0);
+            let shrug = (share(elevation) - share(self.elevation) + pose.shrug) * freedom;
+            posture.turn(puppet, collar, chest * roll(sign * shrug) * chest.inverse());
+        }
+        let upper_frame = chest * swing * yaw(sign * pose.twist);
+        posture.orient(puppet, upper, held.slerp(upper_frame * self.lowering, freedom));
+
+        let kept = KEPT_BEND * (1.0 - ramp(pose.bend.max(90.0 * pose.effort), 10.0, 80.0));
+        let modelled = self.straightening.angle_between(Quat::IDENTITY).to_degrees();
+        let flex = pitch(-((RELAXED_ELBOW - kept * modelled).max(0.0) + pose.bend));
+        let elbow = self.lowering.inverse() * flex * self.straightening.slerp(Quat::IDENTITY, kept) * self.lowering;
+        posture.orient(puppet, lower, posture.turns[upper] * Quat::IDENTITY.slerp(elbow, freedom));
+        if self.holds_prop {
+            return;
+        }
+        if let Some(hand) = self.hand {
+            posture.turn(puppet, hand, upper_frame * pitch(-pose.wrist) * upper_frame.inverse());
+        }
+        let curl = mix(FINGER_CURL.0, FINGER_CURL.1, pose.grip);
+        for &(bone, axis, at_rest) in &self.knuckles {
+            posture.turn(
+                puppet,
+                bone,
+                Quat::from_axis_angle(posture.turns[bone] * axis, (curl - at_rest).max(0.0).to_radians()),
+            );
+        }
+    }
+}
+
+/// Degrees that an arm must swing out from +Y, towards +X, to pass these points around its shoulder.
+fn clearing_angle(obstacles: impl Iterator<Item = Vec3>, length: f32, radius: f32) -> f32 {
+    let in_the_way = |point: &Vec3| (ARMPIT * length..1.25 * length).contains(&point.y) && point.z.abs() < 0.3 * length;
+    obstacles.filter(in_the_way).map(|point| (point.x + radius).atan2(point.y).to_degrees()).fold(0.0, f32::max)
+}
+
+/// The line of the knuckles is the axis that fingers curl about.
+fn knuckles(puppet: &Puppet, side: Side) -> Vec<(usize, Vec3, f32)> {
+    let fingers =
+        Finger::ALL[1..].iter().map(|&finger| puppet.playing((0..3).map(|joint| Role::Finger(side, finger, joint))));
+    let fingers: Vec<Vec<usize>> = fingers.filter(|joints| joints.len() > 1).collect();
+    let [first, .., last] = &fingers[..] else { return Vec::new() };
+    let line = (puppet.rest(last[0]) - puppet.rest(first[0])) * side.sign();
+    let joints = fingers.iter().flat_map(|joints| {
+        let path = puppet.path(joints);
+        let (base, next) = (path[1] - path[0], path[2] - path[1]);
+        let axis = line.reject_from(base).try_normalize();
+        let curled = base.angle_between(next).to_degrees();
+        joints.iter().filter_map(move |&bone| Some((bone, axis?, Some(curled).filter(|it| it.is_finite())?)))
+    });
+    joints.collect()
+}

@@ -1,0 +1,116 @@
+//! From controls to a posture: the trunk by angles, the legs by IK, and nothing in the floor.
+
+use super::{Anatomy, Leg};
+use crate::controls::{Controls, Step};
+use crate::curve::{angles, pitch};
+use crate::puppet::Posture;
+use glam::Vec3;
+use glbcore::character::{Chain, Role};
+
+impl Anatomy<'_> {
+    pub fn solve(&self, controls: &Controls) -> Posture {
+        let mut posture = self.pose_trunk(controls);
+        self.pose_arms(&mut posture, controls);
+        for appendage in self.appendages.iter().filter(|it| self.line.is_none() || it.chain != Chain::Tail) {
+            appendage.pose(self.puppet, &self.stance, &mut posture, controls);
+        }
+        let lowering = self.slack(&posture, controls).min(0.0) * (1.0 - controls.carried);
+        self.raise(&mut posture, lowering);
+        if !self.is_humanoid() && self.line.is_none() {
+            self.lift_chain(&mut posture, &self.neck);
+        }
+        let depth = self.depth(&posture, self.trunk.iter().copied());
+        self.raise(&mut posture, depth);
+
+        self.pose_legs(&mut posture, controls);
+        // Thighs bear the weight of a figure that sits or lies.
+        let depth = self.depth(&posture, self.legs.iter().map(|leg| leg.limb.links[0]));
+        if depth > 0.0 {
+            self.raise(&mut posture, depth);
+            self.pose_legs(&mut posture, controls);
+        }
+        for arm in &self.arms {
+            self.lift_chain(&mut posture, &[&arm.limb.links[..], arm.hand.as_slice()].concat());
+        }
+        posture
+    }
+
+    /// How far the body could rise, in legs, and still reach the floor with the feet that are on it.
+    pub fn headroom(&self, controls: &Controls) -> f32 {
+        self.slack(&self.pose_trunk(controls), controls) / self.scale
+    }
+
+    /// The mean height of the hips and spine once the trunk is out of the floor.
+    pub fn trunk_height(&self, controls: &Controls) -> f32 {
+        let posture = self.pose_trunk(controls);
+        let joints = self.spine.iter().chain([&self.carrier]).map(|&bone| posture.places[bone].y);
+        joints.sum::<f32>() / (self.spine.len() + 1) as f32 + self.depth(&posture, self.trunk.iter().copied())
+    }
+
+    fn slack(&self, posture: &Posture, controls: &Controls) -> f32 {
+        let slacks = self.legs.iter().map(|leg| {
+            let step = step_of(leg, controls);
+            // A foot in the air can come up to its leg instead.
+            leg.slack(posture, leg.target(&step, self.scale)) + 2.0 * step.shift.y * self.scale
+        });
+        slacks.fold(f32::INFINITY, f32::min)
+    }
+
+    fn raise(&self, posture: &mut Posture, height: f32) {
+        posture.shift(self.puppet, self.carrier, Vec3::Y * height);
+    }
+
+    fn pose_trunk(&self, controls: &Controls) -> Posture {
+        let (puppet, mut posture) = (self.puppet, self.stance.clone());
+        if let Some(line) = &self.line {
+            line.undulate(puppet, &self.stance, self.carrier, &mut posture, controls.undulation);
+        }
+        // Where a snake's bones run from the head backwards, bending its front would swing all the rest.
+        let outwards =
+            |bone: &&usize| puppet.bone(Role::Hips).is_none_or(|hips| !puppet.subtree(**bone).contains(&hips));
+        for (bones, degrees) in [(&self.spine, controls.chest), (&self.neck, controls.head)] {
+            for &bone in bones.iter().filter(outwards) {
+                posture.bend(puppet, &self.stance, bone, angles(degrees / bones.len() as f32));
+            }
+        }
+        if let Some(jaw) = puppet.bone(Role::Jaw) {
+            posture.bend(puppet, &self.stance, jaw, pitch(controls.jaw));
+        }
+        posture.turn_about(puppet, self.carrier, angles(controls.pelvis), self.pivot);
+        posture.stretch = 1.0 + controls.stretch;
+        let stretched = Vec3::Y * controls.stretch * self.stance.places[self.carrier].y;
+        posture.shift(puppet, self.carrier, controls.shift * self.scale + stretched);
+        posture
+    }
+
+    fn pose_arms(&self, posture: &mut Posture, controls: &Controls) {
+        let chest = self.spine.last().copied().unwrap_or(self.carrier);
+        let chest = posture.turns[chest] * self.stance.turns[chest].inverse();
+        self.arms.iter().for_each(|arm| arm.pose(self.puppet, posture, chest, &controls.arms[arm.side as usize]));
+    }
+
+    fn pose_legs(&self, posture: &mut Posture, controls: &Controls) {
+        let puppet = self.puppet;
+        if controls.carried < 1.0 {
+            self.legs.iter().for_each(|leg| leg.plant(puppet, posture, &step_of(leg, controls), self.scale));
+        }
+        if controls.carried <= 0.0 {
+            return;
+        }
+        // A carried leg has the shape that it would have under the standing body.
+        let (mut standing, mut carried) = (self.stance.clone(), posture.clone());
+        for leg in &self.legs {
+            leg.plant(puppet, &mut standing, &step_of(leg, controls), self.scale);
+            let top = leg.limb.links[0];
+            let hip = puppet.bones[top].parent.unwrap_or(self.carrier);
+            let body = posture.turns[hip] * self.stance.turns[hip].inverse();
+            puppet.subtree(top).for_each(|bone| carried.orient(puppet, bone, body * standing.turns[bone]));
+        }
+        *posture = posture.blend(puppet, &carried, controls.carried);
+        self.legs.iter().for_each(|leg| self.lift_chain(posture, &leg.limb.links));
+    }
+}
+
+fn step_of(leg: &Leg, controls: &Controls) -> Step {
+    controls.steps.get(leg.pair).map(|pair| pair[leg.side as usize]).unwrap_or_default()
+}

@@ -1,0 +1,113 @@
+//! `--library`: finds clips in another file by name, and brings them on to this rig.
+
+use crate::anatomy::Anatomy;
+use crate::curve::level;
+use crate::prompt::vocabulary::{is_form_of, words};
+use crate::take::{LONGEST_CLIP, Take};
+use glam::Vec3;
+use glbcore::character::Clip;
+use glbcore::document::Document;
+use glbcore::rigging::Retarget;
+use glbcore::{Error, Result};
+use std::path::Path;
+
+/// Of the body's size: a clip whose last pose is this near its first can loop.
+const CLOSES: f32 = 0.02;
+/// Legs a second. Slower than this, planted feet are only shuffling.
+const SLOWEST_GAIT: f32 = 0.2;
+/// Words in a clip's name that say it loops.
+const LOOP_WORDS: [&str; 3] = ["loop", "cycle", "idle"];
+
+pub struct Library {
+    clips: Vec<Clip>,
+    retarget: Retarget,
+}
+
+pub struct Found {
+    pub clip: usize,
+    /// The places of the words that named it.
+    pub words: Vec<usize>,
+    /// They gave all of its name that matters.
+    pub whole: bool,
+}
+
+impl Library {
+    pub fn open(path: &Path, allow_outside: bool, target: &Document) -> Result<Self> {
+        let open = || {
+            let source = Document::open(path, allow_outside)?;
+            let mut clips = Clip::read_all(&source);
+            clips.retain(|clip| !clip.name.is_empty() && !clip.tracks.is_empty());
+            if clips.is_empty() {
+                return Err(Error::new("it has no named clips", "Give --library a file with animations"));
+            }
+            Ok(Self { retarget: Retarget::new(&source, target)?.keeping_all_keys(), clips })
+        };
+        open().map_err(|error: Error| error.in_file(path.display()))
+    }
+
+    pub fn name(&self, clip: usize) -> &str {
+        &self.clips[clip].name
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.clips.iter().map(|clip| clip.name.as_str())
+    }
+
+    /// The clip whose name shares the most words with a phrase, and has the fewest others.
+    pub fn find(&self, phrase: &[&str]) -> Option<Found> {
+        let candidates = self.names().enumerate().filter_map(|(clip, name)| {
+            // Exporters put the armature's name before a bar.
+            let name = words(name.rsplit('|').next().unwrap_or(name));
+            let place = |part: &String| phrase.iter().position(|word| is_form_of(word, part) || is_form_of(part, word));
+            let matters = |part: &&String| part.len() > 2 && !LOOP_WORDS[..2].contains(&part.as_str());
+            let named = name.iter().filter(matters).filter_map(place).count();
+            let (missing, words) =
+                (name.iter().filter(matters).count() - named, name.iter().filter_map(place).collect::<Vec<_>>());
+            let rank = (usize::MAX - named, missing, name.len() - words.len());
+            (named > 0).then_some((rank, Found { clip, words, whole: missing == 0 }))
+        });
+        candidates.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
+    }
+
+    /// The clip in place, with its travel set apart as a generated take's is.
+    pub fn take(&self, anatomy: &Anatomy, clip: usize, speed: f32, fps: f32) -> Take {
+        let (puppet, clip) = (anatomy.puppet, self.retarget.clip(&self.clips[clip]));
+        let steps = (((clip.duration() / speed).min(2.0 * LONGEST_CLIP) * fps).round() as usize).max(1);
+        let phases = (0..=steps).map(|frame| frame as f32 / steps as f32);
+        let frames =
+            phases.clone().map(|phase| puppet.posture_of(&clip.pose(&puppet.rest_pose, phase * clip.duration())));
+        let mut take = Take { frames: frames.collect(), travel: Vec::new(), fps, loops: false };
+
+        let (first, last) = (&take.frames[0], &take.frames[steps]);
+        let moved = level(last.places[anatomy.carrier] - first.places[anatomy.carrier]);
+        let closes = puppet
+            .subtree(anatomy.carrier)
+            .all(|bone| (last.places[bone] - moved).distance(first.places[bone]) < CLOSES);
+        let mut travel = Vec3::ZERO;
+        if closes {
+            take.frames.iter_mut().zip(phases.clone()).for_each(|(frame, phase)| frame.shift_all(-moved * phase));
+            travel = if moved.length() > CLOSES { moved } else { treadmill(anatomy, &take) };
+        }
+        take.loops = closes
+            && (travel != Vec3::ZERO || words(&clip.name).iter().any(|word| LOOP_WORDS.contains(&word.as_str())));
+        take.travel = phases.map(|phase| travel * phase).collect();
+        take.close();
+        take
+    }
+}
+
+/// How far the floor passes under a clip that plays in place, from the usual pace of its planted feet.
+fn treadmill(anatomy: &Anatomy, take: &Take) -> Vec3 {
+    let mut paces: Vec<Vec3> = Vec::new();
+    for leg in &anatomy.legs {
+        let ends: Vec<Vec3> = take.frames.iter().map(|frame| leg.limb.end_in(anatomy.puppet, frame)).collect();
+        let planted = ends.iter().map(|end| end.y).fold(f32::INFINITY, f32::min) + 0.03 * anatomy.scale;
+        paces.extend(
+            ends.windows(2).filter(|pair| pair[0].y.max(pair[1].y) < planted).map(|pair| level(pair[0] - pair[1])),
+        );
+    }
+    paces.sort_by(|a, b| a.length().total_cmp(&b.length()));
+    let usual = paces.get(paces.len() / 2).filter(|pace| pace.length() * take.fps > SLOWEST_GAIT * anatomy.scale);
+    usual
+        .map_or(Vec3::ZERO, |pace| paces.iter().sum::<Vec3>().normalize_or_zero() * pace.length() * take.steps() as f32)
+}

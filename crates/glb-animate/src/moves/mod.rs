@@ -1,0 +1,231 @@
+//! The actions, which bodies can do them, and each one as controls over time.
+
+mod beast;
+mod falls;
+mod footfall;
+mod gaits;
+mod gestures;
+mod legless;
+mod strikes;
+mod strolls;
+
+use crate::anatomy::Anatomy;
+use crate::controls::Controls;
+use crate::style::Style;
+use glbcore::character::{Body, Side};
+use glbcore::{Error, Result};
+
+pub struct Motion<'a> {
+    pub seconds: f32,
+    pub loops: bool,
+    /// How far the figure travels in that time, in legs.
+    pub distance: f32,
+    /// At a phase from 0 to 1.
+    pub controls: Box<dyn Fn(f32) -> Controls + 'a>,
+}
+
+impl<'a> Motion<'a> {
+    /// A loop; `controls` takes the phase.
+    fn cycle(seconds: f32, distance: f32, controls: impl Fn(f32) -> Controls + 'a) -> Self {
+        Self { seconds, loops: true, distance, controls: Box::new(controls) }
+    }
+
+    /// Played once; `controls` takes seconds.
+    fn once(seconds: f32, controls: impl Fn(f32) -> Controls + 'a) -> Self {
+        Self { seconds, loops: false, distance: 0.0, controls: Box::new(move |phase| controls(phase * seconds)) }
+    }
+
+    fn map(self, change: impl Fn(Controls) -> Controls + 'a) -> Self {
+        let controls = self.controls;
+        Self { controls: Box::new(move |phase| change(controls(phase))), ..self }
+    }
+
+    /// Motions are written for the left side.
+    fn on(self, side: Side) -> Self {
+        if side == Side::Left { self } else { self.map(Controls::mirrored) }
+    }
+
+    /// Lowers the whole cycle until every planted foot is in reach, so that the body's rise and fall stay smooth.
+    fn within_reach(self, anatomy: &Anatomy) -> Self {
+        const SAMPLES: usize = 48;
+        let headrooms = (0..SAMPLES).map(|sample| anatomy.headroom(&(self.controls)(sample as f32 / SAMPLES as f32)));
+        let lowering = headrooms.fold(0.0, f32::min);
+        self.map(move |controls| Controls { shift: controls.shift + glam::Vec3::Y * lowering, ..controls })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Idle,
+    Move,
+    Walk,
+    Trot,
+    Run,
+    Gallop,
+    Fly,
+    Swim,
+    Slither,
+    Hop,
+    Jump,
+    Wave,
+    Talk,
+    Attack,
+    Hit,
+    Death,
+    Victory,
+    Sit,
+}
+
+impl Action {
+    /// Each action with its name and what it shows.
+    pub const ALL: [(Self, &'static str, &'static str); 18] = [
+        (Self::Idle, "idle", "breathes and shifts its weight"),
+        (Self::Move, "move", "the body's natural gait"),
+        (Self::Walk, "walk", "a walk cycle"),
+        (Self::Trot, "trot", "diagonal legs move together"),
+        (Self::Run, "run", "its fastest gait on foot"),
+        (Self::Gallop, "gallop", "hind legs, then front legs, then flight"),
+        (Self::Fly, "fly", "flaps in the air"),
+        (Self::Swim, "swim", "a wave that grows towards the tail"),
+        (Self::Slither, "slither", "a wave that travels down the body"),
+        (Self::Hop, "hop", "bounces along"),
+        (Self::Jump, "jump", "crouches, jumps and lands"),
+        (Self::Wave, "wave", "waves a hand"),
+        (Self::Talk, "talk", "gestures and nods"),
+        (Self::Attack, "attack", "winds up and strikes"),
+        (Self::Hit, "hit", "recoils from a blow"),
+        (Self::Death, "death", "falls and stays down"),
+        (Self::Victory, "victory", "cheers"),
+        (Self::Sit, "sit", "sits down on the floor and stays there"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    pub fn about(self) -> &'static str {
+        Self::ALL[self as usize].2
+    }
+
+    /// What the user should know when the rig lacks what the action shows best.
+    pub fn shortcoming(self, anatomy: &Anatomy) -> Option<String> {
+        let limbs = match self {
+            Self::Wave | Self::Talk | Self::Victory if anatomy.arms.is_empty() => "arms",
+            Self::Walk | Self::Run if anatomy.legs.is_empty() => "legs",
+            _ => return None,
+        };
+        Some(format!("\"{}\" moves no {limbs}, since they are locked or missing", self.name()))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|entry| entry.1.eq_ignore_ascii_case(name)).map(|entry| entry.0)
+    }
+
+    /// The actions that a body can do.
+    pub fn all_for(anatomy: &Anatomy) -> Vec<Self> {
+        Self::ALL.into_iter().map(|entry| entry.0).filter(|action| action.suits(anatomy)).collect()
+    }
+
+    /// A sentence that lists them.
+    pub fn offer(anatomy: &Anatomy) -> String {
+        let names: Vec<&str> = Self::all_for(anatomy).into_iter().map(Self::name).collect();
+        format!("This rig can do {}", names.join(", "))
+    }
+
+    /// The action, or its other name on this body.
+    pub fn for_body(self, anatomy: &Anatomy) -> Result<Self> {
+        let action = if self == Self::Hop && !self.suits(anatomy) { Self::Jump } else { self };
+        let cannot = || format!("its {} rig cannot do \"{}\"", anatomy.puppet.body, self.name());
+        action.suits(anatomy).then_some(action).ok_or_else(|| Error::new(cannot(), Self::offer(anatomy)))
+    }
+
+    fn suits(self, anatomy: &Anatomy) -> bool {
+        let (humanoid, walks) = (anatomy.is_humanoid(), anatomy.is_humanoid() || anatomy.legs.len() >= 2);
+        match self {
+            Self::Idle | Self::Move | Self::Attack | Self::Hit | Self::Death => true,
+            Self::Walk | Self::Run => walks,
+            Self::Trot | Self::Gallop => !humanoid && anatomy.pairs() == 2,
+            Self::Fly => anatomy.wings().next().is_some(),
+            Self::Swim => anatomy.undulates() || anatomy.puppet.body == Body::Aquatic,
+            Self::Slither => anatomy.undulates() && anatomy.puppet.body == Body::Serpentine,
+            Self::Hop => !walks && !Self::Swim.suits(anatomy),
+            Self::Jump => !Self::Swim.suits(anatomy),
+            Self::Wave | Self::Talk | Self::Victory | Self::Sit => humanoid,
+        }
+    }
+
+    /// What `move` means for a body.
+    pub fn natural_gait(anatomy: &Anatomy) -> Self {
+        let soars =
+            matches!(anatomy.puppet.body, Body::Avian | Body::Dragon) && anatomy.wings().any(|wing| wing.is_spread());
+        let gaits = [Self::Slither, Self::Swim, if soars { Self::Fly } else { Self::Walk }, Self::Walk, Self::Fly];
+        gaits.into_iter().find(|gait| gait.suits(anatomy)).unwrap_or(Self::Hop)
+    }
+
+    pub fn travels(self) -> bool {
+        use Action::*;
+        matches!(self, Move | Walk | Trot | Run | Gallop | Fly | Swim | Slither | Hop)
+    }
+
+    /// True when it can be done to the left or to the right.
+    pub fn has_side(self) -> bool {
+        matches!(self, Self::Wave | Self::Talk | Self::Attack | Self::Hit | Self::Death)
+    }
+
+    /// True when the figure ends on the floor.
+    pub fn ends_down(self) -> bool {
+        matches!(self, Self::Death | Self::Sit)
+    }
+
+    pub fn motion<'a>(self, anatomy: &'a Anatomy, style: Style) -> Motion<'a> {
+        let humanoid = anatomy.is_humanoid();
+        let side = style.side.unwrap_or(Side::Right);
+        let mut motion = match self {
+            Self::Move => return Self::natural_gait(anatomy).motion(anatomy, style),
+            Self::Idle if humanoid => gestures::idle(style),
+            Self::Walk if humanoid => strolls::walk(anatomy, style),
+            Self::Run if humanoid => strolls::run(anatomy, style),
+            Self::Jump if humanoid => falls::jump(anatomy),
+            Self::Attack if humanoid => strikes::attack(anatomy, style.side),
+            Self::Hit if humanoid => strikes::hit().on(side),
+            Self::Death if humanoid => falls::death(anatomy).on(side),
+            Self::Wave => gestures::wave(anatomy, style.side),
+            Self::Talk => gestures::talk().on(side),
+            Self::Victory => gestures::victory(anatomy),
+            Self::Sit => falls::sit(anatomy),
+            Self::Idle => beast::idle(anatomy),
+            Self::Jump => beast::jump(anatomy),
+            Self::Attack => beast::attack(anatomy).on(side),
+            Self::Hit => beast::hit(anatomy).on(side),
+            Self::Death => beast::death(anatomy).on(side),
+            Self::Walk => gaits::walk(anatomy, style),
+            Self::Trot => gaits::trot(anatomy, style),
+            Self::Run | Self::Gallop => gaits::run(anatomy, style),
+            Self::Fly => legless::fly(anatomy),
+            Self::Swim => legless::swim(anatomy, style),
+            Self::Slither => legless::slither(anatomy, style),
+            Self::Hop => legless::hop(anatomy, style),
+        };
+        motion.seconds /= style.tempo();
+        if self.ends_down() {
+            return motion;
+        }
+        let motion = motion.map(move |mut controls| {
+            style.bear(anatomy, &mut controls);
+            controls
+        });
+        if matches!(self, Self::Walk | Self::Trot | Self::Run | Self::Gallop) {
+            motion.within_reach(anatomy)
+        } else {
+            motion
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_table_is_in_the_order_of_the_actions() {
+        assert!(super::Action::ALL.iter().enumerate().all(|(place, entry)| entry.0 as usize == place));
+    }
+}

@@ -1,0 +1,104 @@
+//! The clips that one run makes, and putting them into the document.
+
+use crate::prompt::Account;
+use crate::puppet::Puppet;
+use crate::take::Take;
+use glam::Vec3;
+use glbcore::character::{Body, Clip, Track};
+use glbcore::cli::Outcome;
+use glbcore::document::Document;
+use glbcore::text::count;
+use glbcore::{Error, Result};
+use serde::Serialize;
+use serde_json::json;
+
+/// What a clip's `extras` tell a game.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Playback {
+    #[serde(rename = "loop")]
+    loops: bool,
+    /// The model's units a second, on average.
+    ground_speed: f64,
+    /// The same as a vector in the model's world.
+    ground_velocity: [f64; 3],
+    root_motion: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Made {
+    name: String,
+    seconds: f32,
+    #[serde(flatten)]
+    playback: Playback,
+    /// It took the place of a clip with its name.
+    replaced: bool,
+    #[serde(skip)]
+    clip: Clip,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Reel {
+    body: Body,
+    clips: Vec<Made>,
+    pub prompts: Vec<Account>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    root_motion: bool,
+}
+
+impl Reel {
+    pub fn new(body: Body, root_motion: bool) -> Self {
+        Self { body, clips: Vec::new(), prompts: Vec::new(), warnings: Vec::new(), root_motion }
+    }
+
+    pub fn add(&mut self, puppet: &Puppet, name: &str, take: &Take, morphs: Vec<Track>) -> Result<()> {
+        if self.clips.iter().any(|made| made.name == name) {
+            return Err(Error::new(
+                format!("two of the new clips are named \"{name}\""),
+                "Rename one; --name names a prompt's clip",
+            ));
+        }
+        let velocity: Vec3 = puppet.stage.inverse().transform_vector3(take.travel[take.steps()]) / take.seconds();
+        // Adding zero drops the sign of a negative zero.
+        let rounded = |value: f32| (f64::from(value) * 1e5).round() / 1e5 + 0.0;
+        let playback = Playback {
+            loops: take.loops,
+            ground_speed: rounded(velocity.length()),
+            ground_velocity: velocity.to_array().map(rounded),
+            root_motion: self.root_motion && velocity != Vec3::ZERO,
+        };
+        let mut clip = puppet.bake(name, take, playback.root_motion);
+        clip.tracks.extend(morphs);
+        if clip.tracks.is_empty() || !clip.tracks.iter().flat_map(|track| &track.values).all(|value| value.is_finite())
+        {
+            return Err(Error::new(
+                format!("its skeleton cannot play \"{name}\""),
+                "Check it with glb-preview, or rig it again with glb-rig",
+            ));
+        }
+        clip.rest.insert("extras".into(), json!(playback));
+        self.clips.push(Made { name: name.to_owned(), seconds: take.seconds(), playback, replaced: false, clip });
+        Ok(())
+    }
+
+    pub fn finish(mut self, mut document: Document) -> Outcome {
+        for made in &mut self.clips {
+            let animation = made.clip.store(&mut document);
+            let namesake = document.animations.iter_mut().find(|old| old.name.as_ref() == Some(&made.name));
+            made.replaced = namesake.is_some();
+            match namesake {
+                Some(old) => *old = animation,
+                None => document.animations.push(animation),
+            }
+        }
+        let describe = |made: &Made| {
+            format!("{} {:.1} s{}", made.name, made.seconds, if made.replaced { " (replaced)" } else { "" })
+        };
+        let clips: Vec<String> = self.clips.iter().map(describe).collect();
+        let mut summary = format!("{} for the {} rig: {}", count(clips.len(), "clip"), self.body, clips.join(", "));
+        self.prompts.iter().for_each(|account| summary += &format!("; {account}"));
+        Outcome::new(summary, &self).with_warnings(self.warnings).with_model(document)
+    }
+}

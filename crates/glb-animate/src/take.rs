@@ -1,0 +1,75 @@
+//! A clip as frames of postures, and performing a motion to get one.
+
+use crate::anatomy::Anatomy;
+use crate::follow::follow_through;
+use crate::moves::Motion;
+use crate::puppet::Posture;
+use glam::Vec3;
+
+/// Seconds. Every frame is held in memory, and nothing made from words or key poses needs more.
+pub const LONGEST_CLIP: f32 = 300.0;
+
+#[derive(Debug, Clone)]
+pub struct Take {
+    /// Evenly spaced, in place, and at least two. A loop's last frame is its first.
+    pub frames: Vec<Posture>,
+    /// How far the figure has come in each frame.
+    pub travel: Vec<Vec3>,
+    pub fps: f32,
+    pub loops: bool,
+}
+
+impl Take {
+    pub fn perform(anatomy: &Anatomy, motion: &Motion, fps: f32) -> Self {
+        /// Fewer frames cannot hold the phases of a step.
+        const FEWEST_STEPS: usize = 8;
+        let steps = ((motion.seconds * fps).round() as usize).max(FEWEST_STEPS);
+        let phases = (0..=steps).map(|frame| frame as f32 / steps as f32);
+        let mut take = Self {
+            frames: phases.clone().map(|phase| anatomy.solve(&(motion.controls)(phase))).collect(),
+            travel: phases.map(|phase| Vec3::Z * phase * motion.distance * anatomy.scale).collect(),
+            fps,
+            loops: motion.loops,
+        };
+        follow_through(anatomy, &mut take);
+        take.frames.iter_mut().for_each(|frame| anatomy.keep_above_floor(frame));
+        take.close();
+        take
+    }
+
+    /// Makes a loop end on exactly the frame that it starts with.
+    pub fn close(&mut self) {
+        if self.loops {
+            let last = self.steps();
+            self.frames[last] = self.frames[0].clone();
+        }
+    }
+
+    /// The number of intervals between frames.
+    pub fn steps(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    pub fn seconds(&self) -> f32 {
+        self.steps() as f32 / self.fps
+    }
+
+    pub fn times(&self) -> Vec<f32> {
+        (0..self.frames.len()).map(|frame| frame as f32 / self.fps).collect()
+    }
+
+    /// The posture and the travel at any frame: a loop goes round, and any other take holds its ends.
+    pub fn at(&self, frame: isize) -> (&Posture, Vec3) {
+        let steps = self.steps() as isize;
+        let (laps, frame) =
+            if self.loops { (frame.div_euclid(steps), frame.rem_euclid(steps)) } else { (0, frame.clamp(0, steps)) };
+        (&self.frames[frame as usize], self.travel[frame as usize] + self.travel[self.steps()] * laps as f32)
+    }
+
+    pub fn reversed(mut self) -> Self {
+        let end = self.travel[self.steps()];
+        self.frames.reverse();
+        self.travel = self.travel.iter().rev().map(|&travel| travel - end).collect();
+        self
+    }
+}
