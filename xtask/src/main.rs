@@ -1,6 +1,9 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod demo;
+mod dist;
+mod fuzz;
 mod samples;
 mod tools;
 
@@ -20,6 +23,14 @@ enum Task {
         /// Where to write them [default: samples]
         folder: Option<PathBuf>,
     },
+    /// Measure the time and peak memory of each tool and of the pipeline
+    Bench(bench::Options),
+    /// Bring a model to a number of triangles, as `bench` does
+    Resize(bench::Resize),
+    /// Feed damaged files to the readers and the tools, and keep those that break one
+    Fuzz(fuzz::Options),
+    /// Pack stripped binaries, man pages and shell completions into an archive
+    Dist,
 }
 
 fn workspace() -> &'static Path {
@@ -30,6 +41,10 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Demo => demo::run(),
         Task::Samples { folder } => samples::write_all(&folder.unwrap_or_else(|| workspace().join("samples"))),
+        Task::Bench(options) => options.run(),
+        Task::Resize(options) => options.run(),
+        Task::Fuzz(options) => options.run(),
+        Task::Dist => dist::run(),
     };
     result.map_or_else(
         |error| {

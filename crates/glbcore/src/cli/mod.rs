@@ -3,6 +3,7 @@
 mod batch;
 mod files;
 mod folder;
+mod manual;
 mod memory;
 mod outcome;
 mod placing;

@@ -1,7 +1,7 @@
 //! Runs a tool on its input, and reports.
 
 use super::report::{self, Status};
-use super::{Job, Outcome, Tool, batch, files, folder};
+use super::{Job, Outcome, Tool, batch, files, folder, manual};
 use crate::document::Document;
 use crate::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,8 +10,16 @@ use std::process::ExitCode;
 
 /// The whole `main` of a tool.
 pub fn main<T: Tool>() -> ExitCode {
-    let (tool, name) = (T::parse(), T::command().get_name().to_owned());
-    let status = dispatch(&tool, &name).unwrap_or_else(|error| {
+    let mut command = T::command().arg(manual::flag());
+    let name = command.get_name().to_owned();
+    let result = match manual::asked_for() {
+        Some(kind) => files::write_text(None, &manual::generate(command, &kind)).map(|()| Status::Ok),
+        None => {
+            let tool = T::from_arg_matches(&command.get_matches_mut());
+            dispatch(&tool.unwrap_or_else(|error| error.format(&mut command).exit()), &name)
+        }
+    };
+    let status = result.unwrap_or_else(|error| {
         report::say(&name, &format!("error: {error}"));
         Status::Error
     });
