@@ -50,12 +50,13 @@ pub fn grouped(number: usize) -> String {
 }
 
 /// Text from a model with its control characters spelled out, so that it cannot drive a terminal.
+/// The spelling is JSON's, so JSON keeps its meaning.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if reorders || character.is_control() && character != '\n' {
-            safe.extend(character.escape_default());
+        if reorders || character.is_control() && !matches!(character, '\n' | '\t') {
+            safe += &format!("\\u{:04x}", u32::from(character));
         } else {
             safe.push(character);
         }

@@ -137,6 +137,18 @@ impl Accessor {
         }
     }
 
+    /// The largest of `integers`, without unpacking them.
+    pub(super) fn largest_integer(&self) -> u32 {
+        fn largest<const SIZE: usize, T: Ord + Default>(bytes: &[u8], read: impl Fn([u8; SIZE]) -> T) -> T {
+            bytes.as_chunks::<SIZE>().0.iter().fold(T::default(), |most, &raw| most.max(read(raw)))
+        }
+        match self.component.size() {
+            1 => largest(&self.bytes, u8::from_le_bytes).into(),
+            2 => largest(&self.bytes, u16::from_le_bytes).into(),
+            _ => largest(&self.bytes, u32::from_le_bytes),
+        }
+    }
+
     pub fn matrices(&self) -> Vec<Mat4> {
         self.floats().as_chunks::<16>().0.iter().map(Mat4::from_cols_array).collect()
     }

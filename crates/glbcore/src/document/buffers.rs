@@ -95,7 +95,7 @@ impl Buffers {
             let end = view.byte_offset.saturating_add(view.byte_length);
             let buffer = buffers.get(view.buffer).filter(|buffer| end <= buffer.len());
             let buffer = buffer.ok_or_else(|| {
-                Error::damaged(format!("buffer view {index} reaches past the end of buffer {}", view.buffer))
+                Error::damaged(format!("buffer {} is truncated: buffer view {index} reaches past its end", view.buffer))
             })?;
             views.push(View { bytes: buffer.slice(view.byte_offset..end), rest: view.rest, used: false });
         }

@@ -101,12 +101,10 @@ fn check_primitive(document: &Document, primitive: &Primitive) -> Result<()> {
     require(indices.shape == Shape::Scalar && indices.component != Component::F32, || {
         "its indices are not integers".into()
     })?;
-    match indices.integers().into_iter().max() {
-        Some(index) => require((index as usize) < vertices, || {
-            format!("index {index} is out of range: it has {vertices} vertices")
-        }),
-        None => Ok(()),
-    }
+    let index = indices.largest_integer() as usize;
+    require(index < vertices || indices.count == 0, || {
+        format!("index {index} is out of range: it has {vertices} vertices")
+    })
 }
 
 fn check_skins(document: &Document) -> Result<()> {
@@ -128,6 +126,10 @@ fn check_skins(document: &Document) -> Result<()> {
                 let set =
                     name.strip_prefix("JOINTS_").and_then(|set| primitive.attributes.get(&format!("WEIGHTS_{set}")));
                 let Some(&weights) = set else { continue };
+                // Only a joint that carries weight has to exist, but most files have no other.
+                if (document.accessors[index].largest_integer() as usize) < joints {
+                    continue;
+                }
                 let mut pairs =
                     document.accessors[index].floats().into_iter().zip(document.accessors[weights].floats());
                 let valid = pairs.all(|(joint, weight)| weight <= 0.0 || (joint as usize) < joints);

@@ -9,6 +9,7 @@ mod clip_names;
 mod empty;
 mod extensions;
 mod impostors;
+mod integers;
 pub mod limits;
 mod material;
 mod mesh_data;

@@ -144,6 +144,7 @@ fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin, allowance: 
         Some(version) => return Err(Error::new(format!("it is glTF {version}"), "Convert it to glTF 2.0")),
         None => return Err(Error::new("it is JSON without `asset.version`, so not glTF", GIVE_A_MODEL)),
     }
+    super::integers::respell(&mut json);
     let mut buffers = Buffers::load(&mut json, binary, origin, allowance)?;
     let objects = |list: Vec<Json>| list.into_iter().map(Value::Object).collect();
     let mut document = Document {

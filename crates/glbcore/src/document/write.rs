@@ -40,7 +40,7 @@ impl Slots {
     }
 }
 
-/// The buffer as a list of pieces, so that each byte is copied once, into the output.
+/// The buffer as a list of pieces, so that nothing is copied before it is written.
 struct Layout {
     pieces: Vec<Bytes>,
     length: usize,
@@ -105,7 +105,12 @@ fn describe_accessor(accessor: &Accessor, view: usize, offset: usize) -> Json {
 
 impl Document {
     pub fn to_glb(&self) -> Result<Vec<u8>> {
-        let (json, pieces) = self.pack()?;
+        Ok(self.to_glb_pieces()?.concat())
+    }
+
+    /// The GLB as pieces to be written in order. They share the document's memory.
+    pub fn to_glb_pieces(&self) -> Result<Vec<Bytes>> {
+        let (json, mut pieces) = self.pack()?;
         let mut text = Value::Object(json).to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let binary: usize = pieces.iter().map(Bytes::len).sum();
@@ -117,14 +122,10 @@ impl Document {
             ));
         }
         let word = |number: usize| (number as u32).to_le_bytes();
-        let mut glb = Vec::with_capacity(total);
-        glb.extend([*b"glTF", word(2), word(total), word(text.len()), *b"JSON"].as_flattened());
-        glb.extend(text);
-        if binary > 0 {
-            glb.extend([word(binary), *b"BIN\0"].as_flattened());
-            pieces.iter().for_each(|piece| glb.extend_from_slice(piece));
-        }
-        Ok(glb)
+        let header = [*b"glTF", word(2), word(total), word(text.len()), *b"JSON"].concat();
+        let binary_header = (binary > 0).then(|| [word(binary), *b"BIN\0"].concat());
+        pieces.splice(0..0, [header, text].into_iter().chain(binary_header).map(Bytes::from));
+        Ok(pieces)
     }
 
     /// The glTF JSON, and the pieces that make up its one buffer.
