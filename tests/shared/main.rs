@@ -1,6 +1,14 @@
 //! What every tool shares: reading and writing models, limits, folders, and faults of the system.
 
+mod bad_input;
 mod folders;
+mod limits;
+mod manual;
+mod outside;
+mod raw;
+mod reading;
+#[cfg(target_os = "linux")]
+mod system;
 
 use glam::Vec3;
 use testkit::shapes;

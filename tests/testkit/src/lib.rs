@@ -4,4 +4,4 @@ mod run;
 pub mod shapes;
 
 pub use figures;
-pub use run::{Run, Sandbox, check_glb, corpus, run, run_ok};
+pub use run::{Run, Sandbox, TOOLS, check_glb, corpus, run, run_ok};

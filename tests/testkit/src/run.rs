@@ -4,7 +4,22 @@ use glbcore::document::{Document, Origin};
 use serde_json::Value;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+
+pub const TOOLS: [&str; 12] = [
+    "inspect",
+    "deground",
+    "weld",
+    "decimate",
+    "rig",
+    "transfer",
+    "clipmerge",
+    "animate",
+    "patch",
+    "convert",
+    "preview",
+    "paint",
+];
 
 pub struct Run {
     pub status: i32,
@@ -15,6 +30,12 @@ pub struct Run {
 }
 
 impl Run {
+    fn of(output: Output, report: Value) -> Self {
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        Self { status: output.status.code().unwrap_or(-1), stdout: output.stdout, stderr, report }
+    }
+
     /// The model on standard output, after `check_glb`.
     #[track_caller]
     pub fn model(&self) -> Document {
@@ -62,11 +83,18 @@ impl Sandbox {
 
     /// The command `glb-TOOL`, set to run in this folder.
     pub fn command(&self, tool: &str) -> Command {
-        let test = std::env::current_exe().expect("the test's own path");
-        let built = test.ancestors().nth(2).expect("a test in target/PROFILE/deps");
-        let mut command = Command::new(built.join(format!("glb-{tool}")));
+        let mut command = Command::new(built().join(format!("glb-{tool}")));
         command.current_dir(self.0.path());
         command
+    }
+
+    /// Runs a bash script with `pipefail`, and with the built tools on the path.
+    pub fn shell(&self, script: &str) -> Run {
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let path = std::env::join_paths([built()].into_iter().chain(std::env::split_paths(&inherited)));
+        let mut bash = Command::new("bash");
+        bash.args(["-o", "pipefail", "-c", script]).current_dir(self.0.path()).env("PATH", path.expect("a plain path"));
+        Run::of(bash.output().expect("bash"), Value::Null)
     }
 
     /// Runs `glb-TOOL ARGS` with `stdin` piped in, and with a `--report` unless `args` has one.
@@ -85,15 +113,13 @@ impl Sandbox {
         });
         let written = std::fs::read(&report).ok().and_then(|text| serde_json::from_slice(&text).ok());
         _ = std::fs::remove_file(report);
-        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert!(!stderr.contains("panicked"), "{stderr}");
-        Run {
-            status: output.status.code().unwrap_or(-1),
-            stdout: output.stdout,
-            stderr,
-            report: written.unwrap_or_default(),
-        }
+        Run::of(output, written.unwrap_or_default())
     }
+}
+
+fn built() -> PathBuf {
+    let test = std::env::current_exe().expect("the test's own path");
+    test.ancestors().nth(2).expect("a test in target/PROFILE/deps").to_owned()
 }
 
 /// Pipes a document into `glb-TOOL ARGS`.
