@@ -21,6 +21,7 @@ mod transparency;
 pub use binding::{Binding, Joint};
 pub use clip::{Clip, Property, Track};
 pub use figure::{Figure, Part};
+pub use infer::{is_control_name, is_end_name};
 pub use joined::Joined;
 pub use keys::KeyReducer;
 pub use mesh_group::{MeshGroup, Piece};

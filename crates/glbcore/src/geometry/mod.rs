@@ -2,9 +2,12 @@
 
 mod bounds;
 mod cap;
+mod clusters;
 mod disjoint_sets;
 mod flood;
 mod grid;
+pub mod heat;
+mod min_cut;
 mod orientation;
 mod queries;
 mod solid;
@@ -16,6 +19,7 @@ pub use cap::{cap_loop, cap_section, edge_loops, loop_area_normal};
 pub use disjoint_sets::DisjointSets;
 pub use flood::Flood;
 pub use grid::Grid;
+pub use min_cut::min_cut;
 pub use orientation::inward_faces;
 pub use queries::{Hit, SurfaceTree};
 pub use solid::Solid;

@@ -52,13 +52,14 @@ impl<'a> SurfaceTree<'a> {
         let (triangle, _) = self.tree.find_best(
             reach,
             |node, _| node.aabb().distance_to_local_point(point, true),
-            |triangle, _| Some(self.project(triangle as usize, point).distance),
+            |triangle, _| Some(Self::project(self.surface, triangle as usize, point).distance),
         )?;
-        Some(self.project(triangle as usize, point))
+        Some(Self::project(self.surface, triangle as usize, point))
     }
 
-    fn project(&self, triangle: usize, point: Vec3) -> Hit {
-        let [a, b, c] = self.surface.corners(triangle);
+    /// The nearest point of one triangle.
+    pub fn project(surface: &Surface, triangle: usize, point: Vec3) -> Hit {
+        let [a, b, c] = surface.corners(triangle);
         let location = Triangle::new(a, b, c).project_local_point_and_get_location(point, false).1;
         let barycentric = location.barycentric_coordinates().map(Vec3::from).filter(|it| it.is_finite());
         // A triangle without area has no inside to project on.

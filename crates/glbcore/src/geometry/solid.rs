@@ -71,6 +71,12 @@ impl Solid {
         steps.take_while(|&distance| self.contains(from + direction * distance)).count() as f32 * step
     }
 
+    /// The least depth between two points over their own, up to 1.
+    pub fn waist(&self, a: Vec3, b: Vec3) -> f32 {
+        let least = (2..=10).map(|n| self.depth(a.lerp(b, n as f32 / 12.0))).fold(f32::INFINITY, f32::min);
+        (least / self.depth(a).midpoint(self.depth(b)).max(f32::MIN_POSITIVE)).min(1.0)
+    }
+
     /// Per cell, whether it is inside and within one of these balls, given as cell and radius.
     pub fn covered_by(&self, balls: impl IntoIterator<Item = (usize, f32)>) -> Vec<bool> {
         let mut powers = vec![f32::INFINITY; self.depths.len()];

@@ -1,15 +1,17 @@
 //! Fitting a skeleton, solving weights, retargeting and IK.
 
+mod bind;
 mod fit;
 pub mod humanoid;
 mod ik;
+mod reskin;
 mod retarget;
 mod skeleton_file;
 pub mod symmetry;
 
+pub use bind::{Arms, Bound, Guide, LimbReport, LimbState, bind, bind_like, same_limb};
 pub use fit::{Fit, Hints, fit};
 pub use ik::{TwoBones, arc, two_bone_turns};
+pub use reskin::{Reskinned, reskin};
 pub use retarget::Retarget;
 pub use skeleton_file::{SkeletonFile, common_roles, skeleton_json};
-mod nearest_bone;
-pub use nearest_bone::{Arms, Bound, LimbReport, bind, reskin};

@@ -68,3 +68,13 @@ fn root_above(tree: &Tree, hips: usize) -> Option<usize> {
     let named = above.iter().copied().find(|&bone| tree.words[bone].is(&["root"]));
     named.or(above.last().copied().filter(|_| tree.skinned))
 }
+
+/// Whether a bone's name marks it as an IK target, a socket or the like.
+pub fn is_control_name(name: &str) -> bool {
+    words::Words::of(name).is_control()
+}
+
+/// Whether a bone's name says that it only marks where its parent ends.
+pub fn is_end_name(name: &str) -> bool {
+    words::Words::of(name).is_end()
+}

@@ -38,6 +38,9 @@ pub struct Arm {
     pub end: Vec3,
 }
 
+/// A likely elbow with the ends it could reach: place, log of the length, and worth.
+type Forearms = (Vec3, Vec<(Vec3, f32, f32)>);
+
 pub struct Search<'a> {
     pub evidence: &'a Evidence<'a>,
     pub legs: &'a Legs,
@@ -82,8 +85,7 @@ impl Search<'_> {
         Arm { shoulder, elbow: shoulder + upper, end: shoulder + upper * (1.0 + LOWER_ARM.value) }
     }
 
-    /// Each likely elbow with the ends it could reach: place, log of the length, and worth.
-    fn forearms(&self, side: usize) -> Vec<(Vec3, Vec<(Vec3, f32, f32)>)> {
+    fn forearms(&self, side: usize) -> Vec<Forearms> {
         let crown = self.trunk.crown;
         let wanted = |place: Vec3| place.x * sign(side) > -0.05 && place.y > 0.08;
         let mut places = self.evidence.peaks(0.028 * crown, wanted, CANDIDATES);
@@ -99,7 +101,7 @@ impl Search<'_> {
         places.par_iter().map(ends_of).collect()
     }
 
-    fn best_arm(&self, side: usize, shoulder: Vec3, forearms: &[(Vec3, Vec<(Vec3, f32, f32)>)]) -> Option<Arm> {
+    fn best_arm(&self, side: usize, shoulder: Vec3, forearms: &[Forearms]) -> Option<Arm> {
         if !self.evidence.solid.contains(shoulder) {
             return None;
         }

@@ -28,7 +28,7 @@ impl Legs {
         });
         let (mut crotch, mut evidence, mut most) = (0.0, 0.0, 0.0);
         for (&a, &b) in columns[0].points.iter().zip(&columns[1].points) {
-            evidence += (PARTED - waist(solid, a, b)).min(1.0 - PARTED);
+            evidence += (PARTED - solid.waist(a, b)).min(1.0 - PARTED);
             if evidence > most {
                 (crotch, most) = (a.y, evidence);
             }
@@ -43,10 +43,4 @@ impl Legs {
     pub fn middle(&self, height: f32, blur: f32) -> Vec3 {
         self.columns[0].at(height, blur).midpoint(self.columns[1].at(height, blur))
     }
-}
-
-/// The least depth between two points over their own, up to 1.
-fn waist(solid: &Solid, a: Vec3, b: Vec3) -> f32 {
-    let least = (2..=10).map(|n| solid.depth(a.lerp(b, n as f32 / 12.0))).fold(f32::INFINITY, f32::min);
-    (least / solid.depth(a).midpoint(solid.depth(b)).max(f32::MIN_POSITIVE)).min(1.0)
 }

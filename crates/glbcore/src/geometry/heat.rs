@@ -1,0 +1,100 @@
+//! Spreads values over a surface by solving `(L + MH)w = MHp` (Baran and Popović 2007). No edge weight is negative
+//! and `H` is positive everywhere, so the matrix can be factorised on any number of shells, however broken.
+
+use super::Surface;
+use super::clusters::Clusters;
+use faer::linalg::solvers::Solve;
+use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
+use rayon::prelude::*;
+
+/// Factorising grows faster than the surface does, and the values are smooth, so denser surfaces are solved coarsely.
+const MOST_POINTS: usize = 24_000;
+/// Edge weights stay in this range, so that an obtuse triangle still conducts and a sliver does not clamp.
+const CONDUCTANCE: std::ops::Range<f64> = 0.02..40.0;
+/// Holds a point that has no area or no neighbours at its own value.
+const LEAST_HEAT: f64 = 1e-6;
+/// Values below this are left out.
+const FAINT: f32 = 1e-3;
+
+/// Amounts by channel.
+pub type Mix = Vec<(u32, f32)>;
+
+/// What a point is held towards.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub mix: Mix,
+    /// How far a change in the mix is felt along the surface.
+    pub reach: f32,
+}
+
+/// Two points that conduct as if an edge of this weight joined them.
+pub type Tie = ([u32; 2], f32);
+
+/// One source per point of the surface, and one mix for each in return.
+pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usize) -> Vec<Mix> {
+    let clusters = (surface.positions.len() > MOST_POINTS).then(|| Clusters::of(surface, MOST_POINTS * 2 / 3));
+    let coarse = clusters.as_ref().map_or(surface, |it| &it.surface);
+    let row_of = |point: usize| clusters.as_ref().map_or(point, |it| it.of_point[point] as usize);
+    let rows = coarse.positions.len();
+    let (mut heat, mut values) = (vec![0.0; rows], faer::Mat::<f64>::zeros(rows, channels));
+    for (point, (source, area)) in sources.iter().zip(surface.vertex_areas()).enumerate() {
+        let held = (f64::from(area) / f64::from(source.reach).powi(2)).max(LEAST_HEAT).min(1.0 / LEAST_HEAT);
+        heat[row_of(point)] += held;
+        source.mix.iter().for_each(|&(to, amount)| values[(row_of(point), to as usize)] += held * f64::from(amount));
+    }
+    let ties = ties.iter().map(|&(ends, weight)| (ends.map(|point| row_of(point as usize)), weight));
+    let upper = matrix(coarse, ties, &heat);
+    let pattern = upper.proper_indptr();
+    let pattern = SymbolicSparseColMatRef::new_checked(rows, rows, &pattern, None, upper.indices());
+    match SparseColMatRef::new(pattern, upper.data()).sp_cholesky(faer::Side::Upper) {
+        Ok(factors) => factors.solve_in_place(values.as_mut()),
+        // Only a lack of memory can get here.
+        Err(_) => return sources.iter().map(|source| source.mix.clone()).collect(),
+    }
+    let mix_of = |row: usize| {
+        (0..channels).map(|channel| (channel as u32, values[(row, channel)] as f32)).filter(|it| it.1 > FAINT).collect()
+    };
+    let mixes: Vec<Mix> = (0..rows).into_par_iter().map(mix_of).collect();
+    match clusters {
+        Some(clusters) => clusters.interpolate(surface, &mixes),
+        None => mixes,
+    }
+}
+
+/// The upper triangle of the cotangent Laplacian, with `heat` added to its diagonal.
+fn matrix(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>, heat: &[f64]) -> sprs::CsMat<f64> {
+    let rows = heat.len();
+    let mut entries = sprs::TriMat::with_capacity((rows, rows), rows + 3 * surface.triangles.len());
+    let mut add = |[a, b]: [usize; 2], weight: f32| entries.add_triplet(a.min(b), a.max(b), f64::from(weight));
+    for (index, triangle) in surface.triangles.iter().enumerate() {
+        let (corners, area) = (surface.corners(index), surface.area_normal(index).length());
+        for [at, a, b] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            let half_cotangent = (corners[a] - corners[at]).dot(corners[b] - corners[at]) / (4.0 * area);
+            add(
+                [triangle[a] as usize, triangle[b] as usize],
+                if half_cotangent.is_finite() { half_cotangent } else { 1.0 },
+            );
+        }
+    }
+    ties.for_each(|(ends, weight)| add(ends, weight));
+    (0..rows).for_each(|row| add([row, row], 0.0));
+
+    let (mut upper, mut diagonal): (sprs::CsMat<f64>, _) = (entries.to_csc(), heat.to_vec());
+    for (column, mut entries) in upper.outer_iterator_mut().enumerate() {
+        for (row, weight) in entries.iter_mut().filter(|(row, _)| *row != column) {
+            *weight = -weight.clamp(CONDUCTANCE.start, CONDUCTANCE.end);
+            diagonal[row] -= *weight;
+            diagonal[column] -= *weight;
+        }
+    }
+    diagonal.into_iter().enumerate().for_each(|(row, sum)| upper.set(row, row, sum));
+    upper
+}
+
+/// Adds an amount to its channel.
+pub fn add_to_mix(mix: &mut Mix, channel: u32, amount: f32) {
+    match mix.iter_mut().find(|known| known.0 == channel) {
+        Some(known) => known.1 += amount,
+        None => mix.push((channel, amount)),
+    }
+}

@@ -1,0 +1,139 @@
+//! Moves the borders between limbs into the creases near them, by graph cuts (after Katz and Tal 2003).
+
+use super::hide::{Hide, Seam};
+use super::limbs::TRUNK;
+use super::territory::{Cover, Label};
+use crate::geometry::{DisjointSets, min_cut};
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+/// A border may move by this share of the size, and over this many triangles.
+const BAND: (f32, u32) = (0.05, 24);
+/// Shortening a border is worth giving away a strip of this width along it, as a share of the size.
+const SMOOTHING: f32 = 0.025;
+/// What a border in a sharp crease costs, against 1 on open skin.
+const CREASE_COST: f32 = 0.12;
+/// How much the label of a buried triangle is trusted.
+const BURIED_TRUST: f32 = 0.25;
+/// The square of its outline over its area, for half a ball. A patch with more is flat, and no body part.
+const FLAT_PATCH: f32 = 6.3;
+
+pub(super) fn settle(hide: &Hide, limb_count: usize, labels: &mut [Label]) {
+    let mut places = vec![OUTSIDE; hide.count()];
+    let mut borders = vec![Vec::new(); limb_count];
+    for seam in &hide.seams {
+        let limbs = seam.triangles.map(|triangle| labels[triangle].limb);
+        limbs.iter().filter(|_| limbs[0] != limbs[1]).for_each(|&limb| borders[limb].extend(seam.triangles));
+    }
+    for (limb, border) in borders.iter().enumerate().skip(TRUNK + 1) {
+        let band = band(hide, border, &mut places);
+        let inside = cut(hide, labels, limb, &band, &places);
+        relabel(hide, labels, band.iter().zip(inside).map(|(&triangle, inside)| (triangle, inside)), limb);
+        band.iter().for_each(|&triangle| places[triangle] = OUTSIDE);
+    }
+    absorb_strays(hide, limb_count, labels);
+}
+
+const OUTSIDE: u32 = u32::MAX;
+
+/// The triangles near a border, with each one's place in that list written to `places`.
+fn band(hide: &Hide, border: &[usize], places: &mut [u32]) -> Vec<usize> {
+    let mut band: Vec<(usize, Vec3, u32)> = Vec::new();
+    let mut add = |band: &mut Vec<_>, triangle: usize, origin: Vec3, steps: u32| {
+        if places[triangle] == OUTSIDE {
+            places[triangle] = band.len() as u32;
+            band.push((triangle, origin, steps));
+        }
+    };
+    border.iter().for_each(|&triangle| add(&mut band, triangle, hide.centres[triangle], 0));
+    let mut done = 0;
+    while let Some(&(triangle, origin, steps)) = band.get(done) {
+        done += 1;
+        if steps < BAND.1 && hide.centres[triangle].distance(origin) < BAND.0 * hide.size {
+            hide.around(triangle).for_each(|(other, _)| add(&mut band, other, origin, steps + 1));
+        }
+    }
+    band.into_iter().map(|entry| entry.0).collect()
+}
+
+fn cut(hide: &Hide, labels: &[Label], limb: usize, band: &[usize], places: &[u32]) -> Vec<bool> {
+    let sign = |triangle: usize| if labels[triangle].limb == limb { 1.0 } else { -1.0 };
+    let (mut pulls, mut links) = (Vec::with_capacity(band.len()), Vec::new());
+    for (&triangle, place) in band.iter().zip(0..) {
+        let trust = if hide.is_buried(triangle) { BURIED_TRUST } else { 1.0 };
+        let mut pull = sign(triangle) * trust * hide.areas[triangle] / hide.size.powi(2);
+        for (other, seam) in hide.around(triangle) {
+            let cost = || SMOOTHING * hide.length(seam) / hide.size * openness(hide, seam);
+            match places[other] {
+                OUTSIDE => pull += sign(other) * cost(),
+                other if other > place => links.push(([place, other], cost())),
+                _ => {}
+            }
+        }
+        pulls.push(pull);
+    }
+    min_cut(&pulls, &links)
+}
+
+/// 1 on flat or bulging skin, and less in a crease. The angle finds a sharp crease, and the solid a round one.
+fn openness(hide: &Hide, seam: &Seam) -> f32 {
+    let [a, b] = seam.triangles;
+    let turn = hide.normals[b] - hide.normals[a];
+    let sharp = if turn.dot(hide.centres[b] - hide.centres[a]) < 0.0 { turn.length() } else { 0.0 };
+    let (ends, reach) = (hide.ends(seam), 2.0 * hide.solid.grid.cell);
+    let (middle, normal) = (ends[0].midpoint(ends[1]), (hide.normals[a] + hide.normals[b]).normalize_or(Vec3::Y));
+    let (u, v) = normal.any_orthonormal_pair();
+    let walls = [u, v, (u + v) * 0.7, (u - v) * 0.7].map(|aside| {
+        let [near, far] = [aside, -aside].map(|it| hide.solid.depth(middle + (it + 0.4 * normal) * reach) / reach);
+        near.min(far)
+    });
+    let round = 8.0 * walls.into_iter().fold(0.0, f32::max);
+    CREASE_COST + (1.0 - CREASE_COST) * (-2.0 * sharp - round).exp()
+}
+
+/// A triangle that joins or leaves the limb takes the label of the nearest one that was on its new side already.
+fn relabel(hide: &Hide, labels: &mut [Label], sides: impl Iterator<Item = (usize, bool)>, limb: usize) {
+    let mut moving: BTreeMap<usize, bool> = sides.filter(|&(it, inside)| inside != (labels[it].limb == limb)).collect();
+    let mut waiting: std::collections::VecDeque<usize> = moving.keys().copied().collect();
+    while let Some(triangle) = waiting.pop_front() {
+        let Some(&inside) = moving.get(&triangle) else { continue };
+        let is_settled = |other: &usize| !moving.contains_key(other) && (labels[*other].limb == limb) == inside;
+        if let Some(model) = hide.around(triangle).map(|it| it.0).find(is_settled) {
+            labels[triangle] = labels[model];
+            moving.remove(&triangle);
+            waiting.extend(hide.around(triangle).map(|it| it.0));
+        }
+    }
+}
+
+/// A flat patch of a limb's label on another body part would be cut out and fly off with the limb.
+fn absorb_strays(hide: &Hide, limb_count: usize, labels: &mut [Label]) {
+    let mut sets = DisjointSets::new(hide.count());
+    let (within, between): (Vec<&Seam>, Vec<&Seam>) =
+        hide.seams.iter().partition(|seam| labels[seam.triangles[0]].limb == labels[seam.triangles[1]].limb);
+    within.iter().for_each(|seam| _ = sets.join(seam.triangles[0] as u32, seam.triangles[1] as u32));
+    let patches: Vec<usize> = (0..hide.count() as u32).map(|triangle| sets.find(triangle) as usize).collect();
+    let (mut areas, mut limb_areas) = (vec![0.0; hide.count()], vec![0.0; limb_count]);
+    for (triangle, area) in hide.areas.iter().enumerate() {
+        areas[patches[triangle]] += area;
+        limb_areas[labels[triangle].limb] += area;
+    }
+    // By patch: its outline, and the triangle of the largest patch beside it.
+    let mut outlines: BTreeMap<usize, (f32, usize)> = BTreeMap::new();
+    for seam in between {
+        for [own, other] in [seam.triangles, [seam.triangles[1], seam.triangles[0]]] {
+            let (length, beside) = outlines.entry(patches[own]).or_insert((0.0, other));
+            *length += hide.length(seam);
+            *beside = if areas[patches[other]] > areas[patches[*beside]] { other } else { *beside };
+        }
+    }
+    outlines.retain(|&patch, &mut (length, beside)| {
+        let is_minor = areas[patch] < 0.15 * limb_areas[labels[patch].limb] && areas[patch] < areas[patches[beside]];
+        is_minor && length * length > FLAT_PATCH * areas[patch] && labels[patch].cover != Cover::Skirt
+    });
+    let heirs: BTreeMap<usize, Label> =
+        outlines.into_iter().map(|(patch, (_, beside))| (patch, labels[beside])).collect();
+    for (label, patch) in labels.iter_mut().zip(patches) {
+        *label = heirs.get(&patch).copied().unwrap_or(*label);
+    }
+}

@@ -1,0 +1,109 @@
+//! Decides for each limb whether it is free already, is cut free, or stays fused.
+
+use super::limbs::{Kind, TRUNK};
+use super::stride::Stride;
+use super::surgery::Surgery;
+use super::territory::{Cover, Label, Territory};
+use super::{Arms, LimbReport, LimbState};
+use crate::character::Role;
+use glam::Vec3;
+use std::collections::BTreeMap;
+
+/// Caps larger than this share of a limb's own surface would show as a flat, blank side.
+const LARGEST_CAP: f32 = 0.42;
+/// An armpit lies about one radius of the arm below the shoulder, within these shares of the upper arm.
+const ARMPIT: (f32, f32) = (0.28, 0.55);
+/// Other limbs are part of the body for this share of their first bone.
+const HAUNCH: f32 = 0.9;
+/// An arm that the fit is less sure of than this would take the wrong surface along.
+const LEAST_CONFIDENCE: f32 = 0.1;
+
+pub(super) struct Freeing<'a> {
+    pub territory: &'a Territory<'a>,
+    pub stride: Option<&'a Stride>,
+    pub arms: Arms,
+    pub confidence: &'a BTreeMap<String, f32>,
+}
+
+impl Freeing<'_> {
+    /// A report for each limb that can be cut, by its number.
+    pub fn run(&self, surgery: &mut Surgery) -> BTreeMap<usize, LimbReport> {
+        let limbs = &self.territory.limbs.all;
+        let mut order: Vec<usize> = (0..limbs.len()).filter(|&limb| limbs[limb].name().is_some()).collect();
+        order.sort_by_key(|&limb| !matches!(limbs[limb].kind, Kind::Arm(_)));
+        let mut reports = BTreeMap::new();
+        for limb in order {
+            let report = self.free(surgery, limb, &reports);
+            reports.insert(limb, report);
+        }
+        reports
+    }
+
+    fn free(&self, surgery: &mut Surgery, limb: usize, earlier: &BTreeMap<usize, LimbReport>) -> LimbReport {
+        let (hide, limbs) = (self.territory.hide, self.territory.limbs);
+        let own = || surgery.labels.iter().zip(&hide.areas).filter(|(label, _)| label.limb == limb);
+        let area: f32 = own().filter(|(label, _)| label.cover != Cover::Prop).map(|(_, area)| area).sum();
+        let prop_area: f32 = own().filter(|(label, _)| label.cover == Cover::Prop).map(|(_, area)| area).sum();
+        // A cut that an earlier limb refused is not made from the other side.
+        let is_open = |other: &Label| earlier.get(&other.limb).is_none_or(|it| it.state != LimbState::Fused);
+        let incision = surgery.plan(limb, |at, own, other| is_open(other) && self.parts(at, own, other));
+        let cap_share = incision.area / (area + 0.5 * prop_area).max(f32::MIN_POSITIVE);
+        let is_arm = matches!(limbs.all[limb].kind, Kind::Arm(_));
+        let unsure =
+            limbs.all[limb].name().and_then(|it| self.confidence.get(&it)).is_some_and(|&it| it < LEAST_CONFIDENCE);
+        let (state, reason) = match self.arms {
+            Arms::None if is_arm => (LimbState::Locked, Some("asked for")),
+            Arms::Auto if is_arm && (area == 0.0 || unsure) => {
+                (LimbState::Locked, Some("it cannot be told from the body"))
+            }
+            Arms::Auto if is_arm && cap_share > LARGEST_CAP => (LimbState::Locked, Some("a cut would show")),
+            _ if !is_arm && cap_share > LARGEST_CAP => (LimbState::Fused, Some("a cut would show")),
+            _ if incision.is_empty() => (LimbState::Free, None),
+            _ => (LimbState::Cut, None),
+        };
+        match state {
+            LimbState::Cut => surgery.make(incision),
+            // A locked arm rides with the chest, and must not hold a leg back.
+            LimbState::Locked => {
+                let is_leg = |other: &Label| matches!(limbs.all[other.limb].kind, Kind::Leg(_));
+                let smaller = surgery.plan(limb, |_, _, other| is_leg(other));
+                if smaller.area < 0.5 * LARGEST_CAP * area {
+                    surgery.make(smaller);
+                }
+            }
+            LimbState::Free | LimbState::Fused => {}
+        }
+        LimbReport { state, reason, cap_share, holds_prop: prop_area > 0.0 }
+    }
+
+    /// Whether a limb and another body part that meet at a point should come apart there.
+    fn parts(&self, point: Vec3, own: &Label, other: &Label) -> bool {
+        let kind = |label: &Label| self.territory.limbs.all[label.limb].kind;
+        match (kind(own), kind(other), self.stride) {
+            (Kind::Arm(_), ..) => own.cover == Cover::Prop || self.is_clear(own.limb, point),
+            (_, Kind::Arm(_), _) => false,
+            _ if own.cover == Cover::Skirt || other.cover == Cover::Skirt => false,
+            (Kind::Leg(_), Kind::Leg(_), Some(stride)) => stride.is_parted_at(point),
+            (Kind::Leg(_), _, Some(stride)) if other.cover == Cover::Cape => stride.is_parted_at(point),
+            _ => self.is_clear(own.limb, point) && (other.limb == TRUNK || !self.hangs_from(other.limb, own.limb)),
+        }
+    }
+
+    fn hangs_from(&self, limb: usize, holder: usize) -> bool {
+        let limbs = self.territory.limbs;
+        limbs.parent(limbs.all[limb].bones[0]).is_some_and(|parent| limbs.of_bone[parent] == holder)
+    }
+
+    /// Whether a point lies beyond the part of a limb that is rooted in the body.
+    fn is_clear(&self, limb: usize, point: Vec3) -> bool {
+        let limbs = self.territory.limbs;
+        let bones = &limbs.all[limb].bones;
+        let first = &limbs.skeleton.bones[bones[0]];
+        let share = match first.role {
+            Some(Role::UpperArm(_)) => (self.territory.radii[limb] / first.length()).clamp(ARMPIT.0, ARMPIT.1),
+            _ => HAUNCH,
+        };
+        let along = (point - first.head).dot(first.tail - first.head) / first.length().powi(2);
+        along > share || limbs.nearest(bones, point, |bone| if bone == bones[0] { 0.8 } else { 1.0 }) != Some(bones[0])
+    }
+}

@@ -1,0 +1,168 @@
+//! Parts a limb from what it is fused to: its points there get copies of their own, and both holes get a cap.
+
+use super::hide::Hide;
+use super::territory::Label;
+use crate::geometry::{Surface, cap_loop, edge_loops};
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+/// The gap that a cut leaves, as a share of the size: too fine to see, and ten times what welding closes.
+const GAP: f32 = 0.0006;
+/// A cap takes its colour this far from the cut, as a share of the size, since a crease is painted dark.
+const INLAND: f32 = 0.02;
+
+/// The surface as it is cut. The hide's points and triangles keep their numbers, and new ones follow.
+pub(super) struct Surgery<'a> {
+    hide: &'a Hide,
+    pub surface: Surface,
+    pub labels: Vec<Label>,
+    /// For each cap triangle, the triangle of the hide that it should look like.
+    pub models: Vec<usize>,
+}
+
+/// A cut that has not been made yet.
+pub(super) struct Incision {
+    limb: usize,
+    /// The points that get a copy, each with the direction into the limb.
+    points: BTreeMap<u32, Vec3>,
+    /// On the limb's side.
+    caps: Vec<[u32; 3]>,
+    /// For each point of a rim, a triangle of the limb there and one of the other side.
+    banks: FxHashMap<u32, [usize; 2]>,
+    pub area: f32,
+}
+
+impl<'a> Surgery<'a> {
+    pub fn new(hide: &'a Hide, labels: Vec<Label>) -> Self {
+        Self { hide, surface: hide.surface.clone(), labels, models: Vec::new() }
+    }
+
+    /// Plans to part a limb at every point where `parts(position, own label, other label)` holds for all that meet.
+    pub fn plan(&self, limb: usize, parts: impl Fn(Vec3, &Label, &Label) -> bool) -> Incision {
+        let triangles = || self.surface.triangles.iter().zip(&self.labels).enumerate();
+        let mut sides = vec![0u8; self.surface.positions.len()];
+        for (_, (triangle, label)) in triangles() {
+            triangle.iter().for_each(|&point| sides[point as usize] |= if label.limb == limb { 1 } else { 2 });
+        }
+        let mut fans: BTreeMap<u32, [Vec<usize>; 2]> = BTreeMap::new();
+        for (index, (triangle, label)) in triangles() {
+            for &point in triangle.iter().filter(|&&point| sides[point as usize] == 3) {
+                fans.entry(point).or_default()[usize::from(label.limb != limb)].push(index);
+            }
+        }
+        let mut points = BTreeMap::new();
+        for (&point, [own, others]) in &fans {
+            let position = self.surface.positions[point as usize];
+            if own.iter().all(|&a| others.iter().all(|&b| parts(position, &self.labels[a], &self.labels[b]))) {
+                let towards = |fan: &[usize]| {
+                    let spokes =
+                        fan.iter().map(|&it| self.surface.corners(it).into_iter().sum::<Vec3>() - 3.0 * position);
+                    spokes.map(Vec3::normalize_or_zero).sum::<Vec3>().normalize_or_zero()
+                };
+                points.insert(point, (towards(own) - towards(others)).normalize_or(Vec3::Y));
+            }
+        }
+        let rims = self.rims(&fans, &points);
+        let caps: Vec<[u32; 3]> = rims.iter().flat_map(|rim| cap_loop(&self.surface.positions, rim)).collect();
+        let corners = caps.iter().map(|cap| cap.map(|point| self.surface.positions[point as usize]));
+        let area = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        let banks = fans.iter().map(|(&point, fan)| (point, [fan[0][0], fan[1][0]])).collect();
+        Incision { limb, points, caps, banks, area }
+    }
+
+    /// The outlines of the limb's holes. One that ends where the limb stays joined is closed straight across.
+    fn rims(&self, fans: &BTreeMap<u32, [Vec<usize>; 2]>, points: &BTreeMap<u32, Vec3>) -> Vec<Vec<u32>> {
+        let sides_of = |side: usize| {
+            let mut near: Vec<usize> = points.keys().flat_map(|point| fans[point][side].iter().copied()).collect();
+            near.sort_unstable();
+            near.dedup();
+            let all =
+                near.into_iter().map(|it| self.surface.triangles[it]).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+            all.filter(|&[a, b]| a != b && (points.contains_key(&a) || points.contains_key(&b)))
+        };
+        let theirs: FxHashSet<[u32; 2]> = sides_of(1).flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+        let mut edges: Vec<[u32; 2]> = sides_of(0).filter(|side| theirs.contains(side)).map(|[a, b]| [b, a]).collect();
+        let mut surplus: BTreeMap<u32, i32> = BTreeMap::new();
+        for &[from, to] in &edges {
+            *surplus.entry(from).or_default() += 1;
+            *surplus.entry(to).or_default() -= 1;
+        }
+        let repeated = |sign: i32| -> Vec<u32> {
+            surplus
+                .iter()
+                .flat_map(|(&point, count)| std::iter::repeat_n(point, (count * sign).max(0) as usize))
+                .collect()
+        };
+        let mut starts = repeated(1);
+        for end in repeated(-1) {
+            let gap = |place: &usize| {
+                self.surface.positions[starts[*place] as usize].distance_squared(self.surface.positions[end as usize])
+            };
+            let nearest = (0..starts.len()).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            edges.extend(nearest.map(|place| [end, starts.swap_remove(place)]));
+        }
+        edge_loops(&edges)
+    }
+
+    pub fn make(&mut self, incision: Incision) {
+        let mut copies = FxHashMap::default();
+        for (&point, &inwards) in &incision.points {
+            copies.insert(point, self.surface.positions.len() as u32);
+            self.surface.positions.push(self.surface.positions[point as usize] + inwards * GAP * self.hide.size);
+        }
+        let own = |triangle: [u32; 3]| triangle.map(|point| copies.get(&point).copied().unwrap_or(point));
+        for (triangle, _) in self.surface.triangles.iter_mut().zip(&self.labels).filter(|it| it.1.limb == incision.limb)
+        {
+            *triangle = own(*triangle);
+        }
+        let inland = self.inland(&incision);
+        for &[a, b, c] in &incision.caps {
+            for (side, cap) in [own([a, b, c]), [a, c, b]].into_iter().enumerate() {
+                let bank = incision.banks[&b][side];
+                self.surface.triangles.push(cap);
+                self.labels.push(self.labels[bank]);
+                self.models.push(inland.get(&self.original(bank)).copied().unwrap_or(self.original(bank)));
+            }
+        }
+    }
+
+    /// The triangle of the hide that a triangle is, or looks like.
+    pub fn original(&self, triangle: usize) -> usize {
+        triangle.checked_sub(self.hide.count()).map_or(triangle, |cap| self.models[cap])
+    }
+
+    /// For each triangle on a bank, a visible one of its limb a little away from the cut.
+    fn inland(&self, incision: &Incision) -> FxHashMap<usize, usize> {
+        let hide = self.hide;
+        let mut banks: Vec<usize> = incision.banks.values().flatten().map(|&it| self.original(it)).collect();
+        banks.sort_unstable();
+        let mut queue: Vec<(usize, usize)> = banks.iter().map(|&bank| (bank, bank)).collect();
+        let mut steps: FxHashMap<usize, u32> = banks.iter().map(|&bank| (bank, 0)).collect();
+        let mut done = 0;
+        while let Some(&(triangle, bank)) = queue.get(done) {
+            done += 1;
+            if hide.centres[triangle].distance(hide.centres[bank]) < INLAND * hide.size {
+                let next = steps[&triangle] + 1;
+                for (other, _) in hide.around(triangle).filter(|it| self.labels[it.0].limb == self.labels[bank].limb) {
+                    steps.entry(other).or_insert_with(|| {
+                        queue.push((other, bank));
+                        next
+                    });
+                }
+            }
+        }
+        let onward = |&triangle: &usize| {
+            let own =
+                hide.around(triangle).map(|it| it.0).filter(|&it| self.labels[it].limb == self.labels[triangle].limb);
+            own.filter(|other| steps.get(other) > steps.get(&triangle)).min()
+        };
+        banks.iter().map(|&bank| (bank, std::iter::successors(Some(bank), onward).last().unwrap_or(bank))).collect()
+    }
+}
+
+impl Incision {
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+}
