@@ -6,7 +6,7 @@ mod t_pose;
 
 use glbcore::character::{Body, Naming, Skeleton};
 use glbcore::cli::{Common, FitReport, Job, Outcome, Output, Placing, Stood, Tool};
-use glbcore::document::{Document, Influences, main_joint};
+use glbcore::document::{Document, Influences, add_weight, main_joint};
 use glbcore::rigging::{self, Fit};
 use glbcore::text::count;
 use glbcore::{Error, Result};
@@ -137,13 +137,7 @@ impl Command {
     /// Moves the weight of each bone to its heir.
     fn hand_over(&self, influences: &mut Influences, heirs: &[usize]) {
         let mut merged = Influences::new();
-        for &(bone, weight) in influences.iter() {
-            let heir = heirs[bone as usize] as u32;
-            match merged.iter_mut().find(|pair| pair.0 == heir) {
-                Some(pair) => pair.1 += weight,
-                None => merged.push((heir, weight)),
-            }
-        }
+        influences.iter().for_each(|&(bone, weight)| add_weight(&mut merged, heirs[bone as usize] as u32, weight));
         // Parts are cut along lines that only smooth weights can place between vertices.
         *influences = if self.rigid && !self.parts { vec![(main_joint(&merged), 1.0)] } else { merged };
     }

@@ -1,15 +1,56 @@
-//! Gives a mesh a donor's skeleton and clips.
+//! Gives a static mesh another model's skeleton and clips.
 
-use glbcore::Result;
-use glbcore::cli::{Common, Job, Outcome, Tool};
-use glbcore::document::Document;
+mod donor;
+mod graft;
+mod layout;
+mod runs;
+mod weights;
 
-/// Gives a mesh a donor's skeleton and clips
+use donor::Donor;
+use glbcore::character::{Clip, Role};
+use glbcore::cli::{Common, FitReport, Job, Outcome, Placing, Tool};
+use glbcore::document::{Document, Influences, MeshData, Node, unique_name};
+use glbcore::geometry::SurfaceTree;
+use glbcore::rigging::{self, Fit, Retarget};
+use glbcore::text::count;
+use glbcore::{Error, Result};
+use layout::Layout;
+use serde::Serialize;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+const EXAMPLES: &str = "Examples:
+  glb-transfer hero.glb --donor knight.glb -o animated.glb
+  glb-transfer heroes --donor library.fbx --clips 'Walk*,Idle' -o animated";
+
+/// Gives a static mesh the skeleton and clips of a rigged model
 #[derive(Debug, clap::Parser)]
-#[command(name = "glb-transfer", version, after_help = "Example:\n  glb-transfer hero.glb -o out.glb")]
+#[command(name = "glb-transfer", version, after_help = EXAMPLES)]
 pub struct Command {
     #[command(flatten)]
     common: Common,
+    /// The rigged model; it needs no mesh
+    #[arg(long, value_name = "FILE")]
+    donor: PathBuf,
+    /// Take only these clips; `*` stands for any text and `?` for one character
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    clips: Vec<String>,
+    #[command(flatten)]
+    placing: Placing,
+    /// Read once for all the models of a folder.
+    #[arg(skip)]
+    opened: OnceLock<Result<Donor>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    #[serde(flatten)]
+    fit: FitReport,
+    bones: usize,
+    clips: Vec<String>,
+    /// What the donor's travel is multiplied by.
+    travel_scale: f32,
 }
 
 impl Tool for Command {
@@ -17,7 +58,86 @@ impl Tool for Command {
         &self.common
     }
 
-    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
-        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    fn run(&self, mut document: Document, _job: Job) -> Result<Outcome> {
+        let opened = self.opened.get_or_init(|| Donor::open(&self.donor, self.common.allow_outside, &self.clips));
+        let donor = opened.as_ref().map_err(Error::clone)?;
+        let mut stood = self.placing.stand(&mut document, Some(donor.rig.body))?;
+        let surface = stood.statue.surface();
+        let layout = Layout::new(donor, &stood.fit, &SurfaceTree::new(&surface))?;
+        let bound = rigging::bind(&mut stood.statue.meshes, &mut stood.fit, self.placing.arms);
+        let weights = joint_weights(donor, &layout, &stood.fit, &stood.statue.meshes, &bound.weights)?;
+        let (fit, mut warnings) = (stood.report(&bound), stood.warnings(&bound));
+        warnings.extend(self.remarks(donor, &stood.fit));
+        let skin = graft::graft(&mut document, donor, &layout, &stood.fit.skeleton, stood.raw_placement());
+        stood.statue.put_back(&mut document, skin, &weights);
+
+        let retarget = retarget(donor, &document, &stood.fit)?;
+        let clips = retarget.clips(&donor.clips).into_iter().map(|clip| add_clip(&mut document, clip)).collect();
+        let report = Report { fit, bones: donor.joints.len(), clips, travel_scale: retarget.stride() };
+        let summary = format!("{}, {}, {}", report.fit, count(report.bones, "bone"), count(donor.clips.len(), "clip"));
+        Ok(Outcome::new(summary, &report).with_warnings(warnings).with_model(document))
     }
+}
+
+impl Command {
+    fn remarks(&self, donor: &Donor, fit: &Fit) -> Vec<String> {
+        let path = self.donor.display();
+        let mut remarks: Vec<String> = donor.document.warnings.iter().map(|it| format!("{path}: {it}")).collect();
+        if donor.clips.is_empty() {
+            remarks.push(format!("{path} has no clips. Add some with glb-animate or glb-clipmerge"));
+        }
+        let is_unmatched = |role: &Role| matches!(role, Role::Link(_, 0)) && donor.rig.node(*role).is_none();
+        let stiff = fit.skeleton.bones.iter().filter_map(|bone| bone.role).filter(is_unmatched);
+        let stiff: Vec<String> = stiff.map(|role| role.to_string().trim_end_matches(".1").to_owned()).collect();
+        let stiff = Vec::from_iter(stiff.into_iter().filter(|name| name != "spine" && name != "neck"));
+        if !stiff.is_empty() {
+            remarks.push(format!(
+                "the donor has no bones for these parts, so they move with the body: {}",
+                stiff.join(", ")
+            ));
+        }
+        remarks
+    }
+}
+
+/// A vertex that no joint moves would hang in the air, so that is an error.
+fn joint_weights(
+    donor: &Donor,
+    layout: &Layout,
+    fit: &Fit,
+    meshes: &[MeshData],
+    solved: &[Vec<Influences>],
+) -> Result<Vec<Vec<Influences>>> {
+    let mut joint_of = vec![0; layout.laid.len()];
+    donor.joints.iter().zip(0..).for_each(|(&node, joint)| joint_of[node] = joint);
+    let of_mesh = |(mesh, solved): (&MeshData, &Vec<Influences>)| {
+        let vertices = mesh.positions().iter().zip(solved);
+        Vec::from_iter(vertices.map(|(&point, it)| weights::to_joints(layout, &fit.skeleton, &joint_of, point, it)))
+    };
+    let weights: Vec<Vec<Influences>> = meshes.iter().zip(solved).map(of_mesh).collect();
+    let weighted = weights.iter().flatten().filter(|it| it.iter().map(|pair| pair.1).sum::<f32>().is_normal()).count();
+    match meshes.iter().map(MeshData::vertex_count).sum::<usize>() - weighted {
+        0 => Ok(weights),
+        loose => Err(Error::new(
+            format!("{} would follow no bone", count(loose, "vertex")),
+            "Look for stray geometry with glb-inspect, or place the joints with --skeleton",
+        )),
+    }
+}
+
+/// Retargeting takes a figure that stands nearly square to the axes for square, so it is shown one that faces +Z.
+fn retarget(donor: &Donor, document: &Document, fit: &Fit) -> Result<Retarget> {
+    let (mut turned, scene) = (document.clone(), document.scene.unwrap_or(0));
+    let children = std::mem::take(&mut turned.scenes[scene].nodes);
+    turned.add_node(Node { children, rotation: Some(fit.facing().inverse()), ..Node::default() }, None);
+    Retarget::new(&donor.document, &turned)
+}
+
+/// Returns its name, which is the donor's unless that is empty or taken.
+fn add_clip(document: &mut Document, mut clip: Clip) -> String {
+    let is_taken = |name: &str| document.animations.iter().any(|it| it.name.as_deref() == Some(name));
+    clip.name = unique_name(if clip.name.is_empty() { "clip" } else { &clip.name }, is_taken);
+    let animation = clip.store(document);
+    document.animations.push(animation);
+    clip.name
 }

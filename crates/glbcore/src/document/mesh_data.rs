@@ -8,6 +8,14 @@ use std::collections::BTreeMap;
 /// The joints that move one vertex, each with its weight.
 pub type Influences = Vec<(u32, f32)>;
 
+/// Adds to a joint's weight, which keeps each joint listed once.
+pub fn add_weight(influences: &mut Influences, joint: u32, weight: f32) {
+    match influences.iter_mut().find(|pair| pair.0 == joint) {
+        Some(pair) => pair.1 += weight,
+        None => influences.push((joint, weight)),
+    }
+}
+
 /// The joint with the most weight, whatever the order of the list; joint 0 when there is none.
 pub fn main_joint(influences: &Influences) -> u32 {
     influences.iter().max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map_or(0, |pair| pair.0)

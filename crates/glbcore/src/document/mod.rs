@@ -23,7 +23,7 @@ pub use accessor::{Accessor, Component, Shape};
 pub use attribute::Attribute;
 pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
 pub use material::TextureUse;
-pub use mesh_data::{Influences, MeshData, main_joint};
+pub use mesh_data::{Influences, MeshData, add_weight, main_joint};
 pub use objects::*;
 pub use read::Origin;
 

@@ -88,6 +88,11 @@ impl Retarget {
         self.stride
     }
 
+    /// The turn in world axes from the source's bind pose to the target's, at a node of the target.
+    pub fn rest_turn(&self, target_node: usize) -> Quat {
+        self.aligned[target_node].inverse() * self.facing
+    }
+
     /// Whether a node of the target is moved by the source.
     pub fn drives(&self, target_node: usize) -> bool {
         self.drivers[target_node].is_some()
