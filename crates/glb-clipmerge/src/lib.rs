@@ -1,23 +1,122 @@
-//! Merges and retargets clips.
+//! Makes one file with one mesh and the clips of many.
 
-use glbcore::Result;
+mod bring;
+mod edit;
+mod library;
+mod map;
+mod options;
+mod report;
+mod same_skeleton;
+mod takes;
+mod timing;
+mod travel;
+
+pub use options::Command;
+
+use glbcore::character::{Clip, Hierarchy, Pose, Rig, Role};
 use glbcore::cli::{Common, Job, Outcome, Tool};
 use glbcore::document::Document;
-
-/// Merges and retargets clips
-#[derive(Debug, clap::Parser)]
-#[command(name = "glb-clipmerge", version, after_help = "Example:\n  glb-clipmerge hero.glb -o out.glb")]
-pub struct Command {
-    #[command(flatten)]
-    common: Common,
-}
+use glbcore::{Error, Result};
+use map::{Map, Mapping};
+use options::When;
+use rayon::prelude::*;
+use report::{ClipReport, FileReport, Reason, Report};
+use takes::Take;
 
 impl Tool for Command {
     fn common(&self) -> &Common {
         &self.common
     }
 
-    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
-        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    fn run(&self, mut base: Document, job: Job) -> Result<Outcome> {
+        let mut report = Report::default();
+        let opened: Vec<Result<Document>> =
+            self.files.par_iter().map(|file| Document::open(&file.path, self.common.allow_outside)).collect();
+        let sources: Vec<Document> = opened.into_iter().collect::<Result<_>>()?;
+        let map = self.map.as_deref().map(|path| Map::open(path, &base, &sources)).transpose()?;
+        let mut takes = takes::choose(self, self.read_takes(&base, &sources, job, &mut report)?, &mut report)?;
+
+        let rig = Rig::read(&base);
+        let rig = map.iter().fold(rig, |rig, map| map.base_rig(&base, rig));
+        self.remove_baked_scales(&base, rig.as_ref(), takes.iter_mut().filter(|take| take.file.is_none()));
+        for (index, (source, file)) in sources.iter().zip(&self.files).enumerate() {
+            let mapping = Mapping { source: Rig::read(source), base: rig.clone(), pairs: Vec::new() };
+            let mapping = map.iter().fold(mapping, |mapping, map| map.apply(source, &base, mapping));
+            let own = takes.iter_mut().filter(|take| take.file == Some(index)).collect();
+            let brought = self.bring(source, &base, mapping, own, &mut report.warnings);
+            let file = file.path.display().to_string();
+            report.files.push(FileReport { file: file.clone(), ..brought.map_err(|error| error.in_file(file))? });
+        }
+        for idle in takes
+            .extract_if(.., |take| take.clip.tracks.is_empty() && (take.clip.foreign.is_empty() || self.clips_only))
+        {
+            report.warnings.push(format!("`{}` moves nothing that the result has, and is left out", idle.clip.name));
+            report.dropped.push(idle.dropped(Reason::MovesNothing));
+        }
+        edit::edit(self, &mut base, rig.as_ref(), &mut takes, &mut report)?;
+
+        if self.clips_only {
+            base = library::without_meshes(&base, takes.iter().map(|take| &take.clip));
+        }
+        base.animations.clear();
+        for Take { mut clip, report: about, .. } in takes {
+            if self.clips_only {
+                clip.keep_only_portable();
+            }
+            let animation = clip.store(&mut base);
+            base.animations.push(animation);
+            let keys = clip.tracks.iter().map(|track| track.times.len()).sum();
+            report.clips.push(ClipReport { seconds: clip.duration(), keys, name: clip.name, ..about });
+        }
+        Ok(Outcome::new(report.summary(), &report).with_warnings(report.warnings).with_model(base))
+    }
+}
+
+impl Command {
+    fn read_takes(&self, base: &Document, sources: &[Document], job: Job, report: &mut Report) -> Result<Vec<Take>> {
+        let mut all = takes::read(base, None, job.input, None, report);
+        for (index, (source, file)) in sources.iter().zip(&self.files).enumerate() {
+            let own = takes::read(source, Some(index), Some(&file.path), file.name.as_deref(), report);
+            if own.is_empty() {
+                return Err(Error::new("it has no clips", "Export it with its animation").in_file(file.path.display()));
+            }
+            all.extend(own);
+        }
+        Ok(all)
+    }
+
+    fn remove_baked_scales<'a>(
+        &self,
+        document: &Document,
+        rig: Option<&Rig>,
+        takes: impl Iterator<Item = &'a mut Take>,
+    ) {
+        let Some(hips) = rig.and_then(|rig| rig.node(Role::Hips)).filter(|_| !self.keep_scale) else { return };
+        let (hierarchy, rest) = (Hierarchy::of(document), Pose::rest(document));
+        takes.for_each(|take| take.report.baked_scale = take.clip.remove_baked_scale(&rest, hierarchy.lineage(hips)));
+    }
+
+    /// Puts one file's takes on the base's skeleton.
+    fn bring(
+        &self,
+        source: &Document,
+        base: &Document,
+        mapping: Mapping,
+        mut takes: Vec<&mut Take>,
+        warnings: &mut Vec<String>,
+    ) -> Result<FileReport> {
+        self.remove_baked_scales(source, mapping.source.as_ref(), takes.iter_mut().map(|take| &mut **take));
+        let clips: Vec<Clip> = takes.iter_mut().map(|take| std::mem::take(&mut take.clip)).collect();
+        let foreign = clips.iter().filter(|clip| !clip.foreign.is_empty());
+        warnings.extend(
+            foreign.map(|it| format!("`{}` animates more than nodes, and those channels stay behind", it.name)),
+        );
+        let is_mapped = self.map.is_some() && mapping.source.is_some() && mapping.base.is_some();
+        let when = if is_mapped && self.retarget == When::Auto { When::Always } else { self.retarget };
+        let (clips, report) = bring::bring(source, base, &clips, mapping, when)?;
+        for (take, clip) in takes.into_iter().zip(clips) {
+            (take.clip, take.report.retargeted) = (clip, report.retargeted);
+        }
+        Ok(report)
     }
 }

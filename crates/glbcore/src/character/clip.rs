@@ -152,6 +152,13 @@ impl Clip {
         pose
     }
 
+    /// Drops what may point into the lists of the document that the clip came from: foreign channels and extensions.
+    pub fn keep_only_portable(&mut self) {
+        self.foreign.clear();
+        let all = self.tracks.iter_mut().map(|track| &mut track.rest).chain([&mut self.rest]);
+        all.for_each(|rest| rest.retain(|key, _| key == "extras"));
+    }
+
     /// Stores the curves and returns the animation, for the caller to put in `document.animations`.
     pub fn store(&self, document: &mut Document) -> Animation {
         let name = Some(self.name.clone()).filter(|name| !name.is_empty());

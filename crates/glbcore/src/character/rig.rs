@@ -102,6 +102,8 @@ pub enum RoleSource {
     Vrm,
     Names,
     Shape,
+    /// A file that the user wrote.
+    Map,
 }
 
 /// In a rig from another tool, bones without a role can lie between two that have one, and a foot can hang from the

@@ -163,7 +163,9 @@ pub(super) fn best<T: Copy>(items: impl IntoIterator<Item = T>, score: impl Fn(T
 fn vertex_weights(document: &Document, hierarchy: &Hierarchy, is_bone: &[bool]) -> Vec<f32> {
     let mut weights = vec![0.0; document.nodes.len()];
     for (index, node) in document.nodes.iter().enumerate() {
-        for primitive in node.mesh.iter().flat_map(|&mesh| &document.meshes[mesh].primitives) {
+        for primitive in
+            node.mesh.iter().flat_map(|&mesh| &document.meshes[mesh].primitives).filter(|it| it.has_triangles())
+        {
             let accessor = |name: &str| primitive.attributes.get(name).map(|&it| &document.accessors[it]);
             if let (Some(skin), Some(joints), Some(shares)) = (node.skin, accessor("JOINTS_0"), accessor("WEIGHTS_0")) {
                 for (joint, share) in joints.integers().into_iter().zip(shares.floats()) {

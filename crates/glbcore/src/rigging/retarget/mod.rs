@@ -28,6 +28,8 @@ pub struct Retarget {
     facing: Quat,
     /// The target's leg length over the source's.
     stride: f32,
+    /// The source is the target's own skeleton without a mesh, so its clips know the floor better than any guess at it.
+    is_same_build: bool,
     morphs: MorphMatch,
     reducer: KeyReducer,
     key_error: Option<f32>,
@@ -65,7 +67,14 @@ impl Retarget {
         let drivers = mapping::drivers(documents, &source, &target, pairs);
         let facing = target.facing * source.facing.inverse();
         let has_legs = !source.legs.is_empty() && !target.legs.is_empty();
+        let in_place = |(&role, &node): (&Role, &usize)| {
+            source
+                .rig
+                .node(role)
+                .is_none_or(|it| (facing * source.place(it)).distance(target.place(node)) < SAME_PLACE * target.size)
+        };
         Ok(Self {
+            is_same_build: documents[0].meshes.is_empty() && target.rig.roles.iter().all(in_place),
             aligned: align::alignments(&source, &target, &drivers, facing),
             stride: if has_legs { target.leg_length / source.leg_length } else { target.size / source.size },
             morphs: MorphMatch::new(documents[0], documents[1]),
@@ -100,7 +109,9 @@ impl Retarget {
 
     /// Whether a node of the source moves any of the target's.
     pub fn uses(&self, source_node: usize) -> bool {
-        self.drivers.iter().flatten().any(|driver| driver.from.contains(&source_node))
+        // The turns of the bones between are part of those that are copied.
+        let carries = |driver: &Driver| driver.from.iter().any(|&it| self.source.stored.is_within(it, source_node));
+        self.drivers.iter().flatten().any(carries)
     }
 
     /// The clips, in order, computed in parallel.
@@ -120,13 +131,14 @@ impl Retarget {
             poses.push(self.pose(&source.turns(&pose), &world));
             contacts.push(source.contact(&world));
         }
-        ground::ground(self, &times, &contacts, &mut poses);
+        if !self.is_same_build {
+            ground::ground(self, &times, &contacts, &mut poses);
+        }
         let poses: Vec<Pose> = poses.into_iter().map(|pose| self.target.joined.split(pose)).collect();
         let mut tracks = tracks::from_poses(&times, &poses, &self.target.rest, |node| self.drives(node));
         tracks.extend(clip.tracks.iter().flat_map(|track| self.morphs.carry(track)));
-        // Extensions may point into the source's lists; extras cannot.
-        clip.rest.retain(|key, _| key == "extras");
-        let mut result = Clip { name: clip.name, tracks, foreign: Vec::new(), rest: clip.rest };
+        let mut result = Clip { tracks, ..clip };
+        result.keep_only_portable();
         if let Some(error) = self.key_error {
             self.reducer.reduce(&mut result, error);
         }
@@ -179,5 +191,7 @@ impl Retarget {
     }
 }
 
+/// Joints within this share of the body's size of each other are one joint in two files.
+const SAME_PLACE: f32 = 0.002;
 /// A bone that strays less than this share of the body's size from its place does so by rounding.
 const SMALLEST_SLIDE: f32 = 1e-5;

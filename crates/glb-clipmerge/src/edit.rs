@@ -1,0 +1,69 @@
+//! The edits that the flags ask for, once every clip is on the base's skeleton.
+
+use crate::options::Command;
+use crate::report::Report;
+use crate::takes::{Take, make_unique, pick};
+use crate::timing;
+use crate::travel::{Travel, add_root};
+use glbcore::character::{Figure, KeyReducer, Rig, Role};
+use glbcore::document::Document;
+use glbcore::{Error, Result};
+use rayon::prelude::*;
+
+pub(crate) fn edit(
+    command: &Command,
+    base: &mut Document,
+    rig: Option<&Rig>,
+    takes: &mut [Take],
+    report: &mut Report,
+) -> Result<()> {
+    for trim in &command.trim {
+        for index in pick(&[&trim.pattern], takes)? {
+            let clip = &mut takes[index].clip;
+            if trim.start > clip.duration() {
+                let cause =
+                    format!("--trim starts at {} s, and `{}` ends at {:.3} s", trim.start, clip.name, clip.duration());
+                return Err(Error::new(cause, "Give times in seconds, not frames"));
+            }
+            if !clip.foreign.is_empty() {
+                report
+                    .warnings
+                    .push(format!("`{}` animates more than nodes, and those channels are not trimmed", clip.name));
+            }
+            timing::trim(clip, trim.start, trim.end);
+        }
+    }
+    let (in_place, rooted) = (pick(&command.in_place, takes)?, pick(&command.root_motion, takes)?);
+    if let Some(&both) = in_place.iter().find(|index| rooted.contains(index)) {
+        let cause = format!("--in-place and --root-motion both take `{}`", takes[both].clip.name);
+        return Err(Error::new(cause, "Name each one's clips, as in --in-place=Idle --root-motion=Roll"));
+    }
+    let mut bones = None;
+    if !in_place.is_empty() || !rooted.is_empty() {
+        let (rig, hips) = rig.and_then(|rig| Some((rig, rig.node(Role::Hips)?))).ok_or_else(|| {
+            Error::new("it has no hips whose travel could be changed", "Name them under `base` in a --map file")
+        })?;
+        let added = (rig.node(Role::Root).is_none() && !rooted.is_empty()).then(|| add_root(base, rig, hips));
+        report.root_added = added.map(|root| base.node_label(root));
+        bones = Some((hips, rig.node(Role::Root).or(added)));
+    }
+    let reducer = KeyReducer::new(&Figure::read(base));
+    let travel = bones.map(|(hips, root)| Travel::new(base, hips, root, reducer.size()));
+    let finish = |(index, take): (usize, &mut Take)| {
+        take.report.travel =
+            travel.as_ref().and_then(|travel| match (in_place.contains(&index), rooted.contains(&index)) {
+                (true, _) => Some(travel.remove(&mut take.clip)),
+                (_, true) => Some(travel.move_to_root(&mut take.clip)),
+                _ => None,
+            });
+        if let Some(rate) = command.fps {
+            timing::resample(&mut take.clip, rate);
+        }
+        if command.keep_keys { 0 } else { reducer.reduce(&mut take.clip, command.key_error) }
+    };
+    report.keys_removed = takes.par_iter_mut().enumerate().map(finish).sum();
+    report.key_error = if command.keep_keys { 0.0 } else { command.key_error * reducer.size() };
+    pick(&command.loops, takes)?.into_iter().for_each(|index| timing::mark_loop(&mut takes[index].clip));
+    make_unique(takes);
+    Ok(())
+}
