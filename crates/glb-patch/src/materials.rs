@@ -1,8 +1,7 @@
 //! Materials that render wrongly: needless blending, and the fully metallic default.
 
 use crate::repair::Repairs;
-use glbcore::character::Transparency;
-use glbcore::document::Document;
+use glbcore::document::{Document, Transparency};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

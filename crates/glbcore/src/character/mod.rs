@@ -16,7 +16,6 @@ mod rig;
 mod role;
 mod skeleton;
 mod statue;
-mod transparency;
 
 pub use binding::{Binding, Joint};
 pub use clip::{Clip, Property, Track};
@@ -32,4 +31,3 @@ pub use rig::{BoneNote, Placement, Rig, RoleSource};
 pub use role::{Body, Chain, Finger, Role, Side};
 pub use skeleton::{Bone, Skeleton};
 pub use statue::Statue;
-pub use transparency::Transparency;

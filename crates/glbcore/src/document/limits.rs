@@ -70,10 +70,14 @@ impl Allowance {
         BYTES.check(self.stored)
     }
 
+    pub fn most(&self) -> usize {
+        (Self::BASE + self.stored * Self::PER_STORED_BYTE).min(Self::MOST)
+    }
+
     /// Call it before allocating.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(bytes);
-        let most = (Self::BASE + self.stored * Self::PER_STORED_BYTE).min(Self::MOST);
+        let most = self.most();
         if self.spent <= most {
             return Ok(());
         }

@@ -8,6 +8,7 @@ mod check;
 mod clip_names;
 mod empty;
 mod extensions;
+mod import;
 mod impostors;
 mod integers;
 pub mod limits;
@@ -17,15 +18,18 @@ mod mesh_edit;
 mod node_edit;
 mod objects;
 mod read;
+mod transparency;
+mod units;
 mod write;
 
 pub use accessor::{Accessor, Component, Shape};
 pub use attribute::Attribute;
 pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
-pub use material::TextureUse;
+pub use material::{TextureUse, linear_to_srgb, srgb_to_linear};
 pub use mesh_data::{Influences, MeshData, add_weight, main_joint};
 pub use objects::*;
 pub use read::Origin;
+pub use transparency::Transparency;
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,7 @@
 //! From bytes to a checked document: the GLB container, glTF text, and the files that it names.
 
 use super::buffers::Buffers;
+use super::import::{self, Format};
 use super::impostors::{self, GIVE_A_MODEL};
 use super::limits::{self, Allowance};
 use super::{Document, Json, check};
@@ -87,6 +88,9 @@ impl Document {
         limits::BYTES.check(bytes.len())?;
         impostors::refuse(&bytes, origin.path.is_none())?;
         let allowance = Allowance::for_stored(bytes.len());
+        if let Some(format) = Format::of(&bytes) {
+            return import::import(&bytes, format, origin, allowance);
+        }
         let (text, binary) = if bytes.starts_with(b"glTF") { split_glb(&bytes)? } else { (bytes, None) };
         from_json(parse_json(&text)?, binary, origin, allowance)
     }

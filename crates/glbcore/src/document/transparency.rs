@@ -1,6 +1,6 @@
 //! Whether a material needs blending, judged by the texels that its triangles use.
 
-use crate::document::{Document, Primitive, TextureUse, as_index};
+use super::{Document, Primitive, TextureUse, as_index};
 use glam::{IVec2, Vec2};
 use image::{GrayImage, ImageDecoder};
 use serde_json::Value;
