@@ -1,0 +1,67 @@
+//! Binary FBX 7.4 in centimetres with +Y up, which Unity, Unreal and Blender read without scaling any bone.
+
+mod curves;
+mod geometry;
+mod materials;
+mod models;
+mod property;
+mod record;
+mod scene;
+mod skin;
+mod takes;
+
+use glbcore::Result;
+use glbcore::character::{Clip, Figure};
+use glbcore::document::Document;
+use glbcore::text::count;
+use scene::Scene;
+
+const CENTIMETRES: f64 = 100.0;
+
+pub(crate) struct Written {
+    pub bytes: Vec<u8>,
+    pub takes: Vec<String>,
+    pub fps: u32,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn write(document: &Document, fps: Option<u32>) -> Result<Written> {
+    let (mut scene, mut warnings) = (Scene::default(), Vec::new());
+    let (figure, clips) = (Figure::read(document), Clip::read_all(document));
+    let mut models = models::Models::write(&mut scene, document, &figure);
+    let mut materials = materials::Materials::new(document);
+    let mut binder = skin::Binder::new(document, &figure);
+    for parts in figure.parts.chunk_by(|a, b| a.node == b.node) {
+        let node = parts[0].node;
+        let model = models.mesh_model(&mut scene, node);
+        let mesh = geometry::Joined::new(document, parts, binder.space(parts));
+        let geometry = mesh.write(&mut scene, document, node);
+        scene.connect(geometry, model);
+        for &material in &mesh.materials {
+            let material = materials.id(&mut scene, material, &mut warnings);
+            scene.connect(material, model);
+        }
+        models.channels[node] =
+            mesh.write_blend_shapes(&mut scene, document, node, &figure.rest.morphs[node], geometry);
+        binder.bind(&mut scene, &models, parts, model, geometry);
+    }
+    binder.write_bind_pose(&mut scene, &models);
+    let fps = fps.unwrap_or_else(|| takes::frame_rate(&clips));
+    takes::write(&mut scene, &models, &figure.rest, &clips, fps);
+
+    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let instanced = |node: &&glbcore::document::Node| {
+        node.rest.get("extensions").is_some_and(|all| all.get("EXT_mesh_gpu_instancing").is_some())
+    };
+    let left_out = [
+        (primitives.filter(|primitive| !primitive.has_triangles()).count(), "primitive", " of points or lines"),
+        (clips.iter().map(|clip| clip.foreign.len()).sum(), "channel", " of materials or other properties"),
+        (document.nodes.iter().filter(instanced).count(), "list", " of instances"),
+        (document.nodes.iter().filter(|node| node.rest.contains_key("camera")).count(), "camera", ""),
+        (document.scenes.len().saturating_sub(1), "other scene", ""),
+    ];
+    let left_out = left_out.into_iter().filter(|it| it.0 > 0);
+    warnings.extend(left_out.map(|(number, noun, rest)| format!("the FBX leaves out {}{rest}", count(number, noun))));
+    let takes = scene.takes.iter().map(|take| take.0.clone()).collect();
+    Ok(Written { bytes: scene.into_file(fps)?, takes, fps, warnings })
+}
