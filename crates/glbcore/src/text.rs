@@ -71,3 +71,9 @@ pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S
         .into_iter()
         .min_by_key(|candidate| strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()))
 }
+
+/// A word as a shell takes it, in quotes when it needs them.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "_-./:,=+@".contains(it));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

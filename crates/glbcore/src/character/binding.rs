@@ -55,7 +55,8 @@ impl Binding {
         let surface = figure.surface();
         let (bounds, vertex_areas, area) = (surface.bounds(), surface.vertex_areas(), surface.area());
         let mut is_joint = vec![false; document.nodes.len()];
-        let shown = |skin: &usize| figure.parts.is_empty() || figure.parts.iter().any(|it| it.skin == Some(*skin));
+        let none_skinned = figure.parts.iter().all(|part| part.skin.is_none());
+        let shown = |skin: &usize| none_skinned || figure.parts.iter().any(|it| it.skin == Some(*skin));
         for skin in (0..figure.skins.len()).filter(shown) {
             figure.skins[skin].iter().for_each(|&(node, _)| is_joint[node] = true);
         }

@@ -11,7 +11,8 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
-fn is_model(path: &Path) -> bool {
+/// Whether a path is named like a model that the tools read.
+pub fn is_model(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 

@@ -20,6 +20,8 @@ pub enum Output {
 pub struct Outcome {
     /// One line for standard error.
     pub summary: String,
+    /// Lines that come before the summary whenever it is printed.
+    pub notes: Vec<String>,
     /// Printed even with `--quiet`.
     pub warnings: Vec<String>,
     /// An object whose keys join the JSON report.
@@ -37,6 +39,7 @@ impl Outcome {
         let details = serde_json::to_string(details).and_then(|text| serde_json::from_str(&text)).unwrap_or_default();
         Self {
             summary: summary.into(),
+            notes: Vec::new(),
             warnings: Vec::new(),
             details,
             outputs: Vec::new(),

@@ -51,7 +51,7 @@ pub(super) fn announce(tool: &str, job: Job, result: &Result<Outcome>, quiet: bo
     outcome.errors.iter().for_each(|error| say(tool, &format!("error: {error}")));
     outcome.warnings.iter().for_each(|warning| say(tool, &format!("warning: {file}{warning}")));
     if !quiet || outcome.gate_failed {
-        say(tool, &format!("{file}{}", outcome.summary));
+        outcome.notes.iter().chain([&outcome.summary]).for_each(|line| say(tool, &format!("{file}{line}")));
     }
 }
 

@@ -69,6 +69,9 @@ pub struct Document {
     /// What a reader has to tell the user, such as a missing texture. Not written.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// The compression extensions that the reader has undone. Not written.
+    #[serde(skip)]
+    pub decoded_extensions: Vec<String>,
 }
 
 /// Binary data that only an unknown extension can be pointing at. It is written back under the same indices.

@@ -1,7 +1,69 @@
 //! Whether a model is fit to ship: the checks behind `glb-inspect --gate`, whose poses and findings glb-preview draws.
+//!
+//! Each check takes readings and judges none. `Code::limits` turns readings into findings.
 
+mod anatomy;
+mod bending;
+mod clips;
+mod code;
+mod engines;
+mod finding;
+mod mesh;
 mod range;
+mod seam;
+mod skin;
 mod strain;
+mod subject;
+mod weights;
 
-pub use range::{Swing, TestPose, swings, test_poses};
+pub use code::Code;
+pub use engines::Engine;
+pub use finding::{Finding, Severity, Verdict};
+pub use range::{TestPose, test_poses};
 pub use strain::{FAN_STRETCH, area_ratios, fan};
+
+use crate::character::{Binding, Figure};
+use crate::document::Document;
+use crate::geometry::Solid;
+use finding::Reading;
+use subject::Subject;
+
+/// Enough cells to tell a neck from a head.
+const SOLID_CELLS: usize = 12_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Gate {
+    /// The mesh and its materials
+    Static,
+    /// Those, and the skin, the skeleton, the range of motion, the clips and the morph targets
+    Character,
+}
+
+impl Gate {
+    /// `file` stands for the model in the commands that mend it.
+    pub fn check(self, document: &Document, figure: &Figure, engine: Option<Engine>, file: &str) -> Verdict {
+        let binding = Binding::read(document, figure);
+        let subject = Subject::new(document, figure, &binding, file);
+        if let Err(error) = figure.require_surface() {
+            return Verdict::of(vec![Reading::new(Code::NoSurface, 1.0, error.cause, subject.command("inspect", ""))]);
+        }
+        let character = || if self == Self::Character { check_character(&subject) } else { Vec::new() };
+        let (of_mesh, of_character) = rayon::join(|| mesh::check(&subject), character);
+        Verdict::of([of_mesh, of_character, engines::check(&subject, engine)].concat())
+    }
+}
+
+fn check_character(subject: &Subject) -> Vec<Reading> {
+    let basics = skin::check(subject);
+    // On a skin that is missing or badly bound, every later check would fail for the same one reason.
+    if basics.iter().any(|it| matches!(it.code, Code::NoSkin | Code::BindMismatch) && it.is_error()) {
+        return basics;
+    }
+    let of_shape = || {
+        let solid = Solid::of(&subject.merged, SOLID_CELLS);
+        [anatomy::check(subject, &solid), bending::check(subject, &solid), weights::check(subject)].concat()
+    };
+    let (of_shape, of_clips) = rayon::join(of_shape, || clips::check(subject));
+    [basics, of_shape, of_clips].concat()
+}

@@ -34,11 +34,7 @@ struct Axes {
 
 impl Axes {
     fn of(binding: &Binding) -> Self {
-        let sideways = |joint: &crate::character::Joint| {
-            let twin = binding.with_role(joint.role.filter(|role| role.side() == Some(Side::Left))?.mirrored())?;
-            Some(joint.head - binding.joints[twin].head)
-        };
-        let left = binding.joints.iter().filter_map(sideways).sum::<Vec3>().with_y(0.0).normalize_or(Vec3::X);
+        let left = binding.middle_plane().map_or(Vec3::X, |plane| plane.1);
         Self { left, forward: left.cross(Vec3::Y) }
     }
 }

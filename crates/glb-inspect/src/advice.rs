@@ -1,0 +1,114 @@
+//! What a mesh without a skin needs, and the pipeline that gives it that.
+
+use crate::facts::Facts;
+use crate::table::{columns, number};
+use glbcore::character::{Body, Figure};
+use glbcore::geometry::Surface;
+use glbcore::rigging::{Hints, fit};
+use glbcore::text::{count, grouped, shell_word};
+use serde::Serialize;
+
+/// Below this confidence, the facing is a guess.
+const SURE_FACING: f32 = 0.5;
+/// A figure within this many degrees of an axis faces along it.
+const ALONG_AXIS: f32 = 20.0;
+/// Exporters leave a few spare vertices in any mesh.
+const SPARE_SHARE: f32 = 0.01;
+
+/// What takes a closer look than counting.
+pub struct Shape {
+    /// Vertices that equal another in everything.
+    spare_vertices: usize,
+    /// The kind of body, the turn that makes it face +Z, and the confidence in that turn.
+    body: Option<(Body, f32, f32)>,
+}
+
+impl Shape {
+    /// None when there is no surface to study.
+    pub fn read(figure: &Figure, surface: &Surface) -> Option<Self> {
+        figure.require_surface().ok()?;
+        let spare = figure.parts.iter().flat_map(|part| part.data.first_equal_vertices(|_| true).into_iter().zip(0..));
+        let fitted = fit(surface, None, &Hints::default()).ok();
+        let body = fitted.map(|it| (it.skeleton.body, it.yaw, it.confidence.get("facing").copied().unwrap_or(1.0)));
+        Some(Self { spare_vertices: spare.filter(|(first, vertex)| first != vertex).count(), body })
+    }
+}
+
+#[derive(Serialize)]
+struct Observation {
+    code: &'static str,
+    message: String,
+}
+
+#[derive(Serialize)]
+pub struct Advice {
+    sees: Vec<Observation>,
+    body: Option<Body>,
+    yaw: Option<f32>,
+    pipeline: String,
+}
+
+/// Where a figure looks that this turn would make face +Z.
+fn facing(yaw: f32) -> String {
+    let quarters = (yaw / 90.0).round();
+    let axis = ["+Z", "-X", "-Z", "+X"][quarters.rem_euclid(4.0) as usize];
+    let off = (yaw - 90.0 * quarters).abs();
+    if off < ALONG_AXIS { axis.to_owned() } else { format!("{off:.0} degrees from {axis}") }
+}
+
+impl Advice {
+    pub fn new(shape: &Shape, facts: &Facts, budget: usize, file: &str) -> Self {
+        let (mut sees, mut steps) = (Vec::new(), Vec::new());
+        let mut see = |code, message: String| sees.push(Observation { code, message });
+        steps.push("glb-deground".to_owned());
+        let pieces =
+            format!("{} as stored, and {} by position", count(facts.parts, "part"), count(facts.islands, "island"));
+        if shape.spare_vertices as f32 > SPARE_SHARE * facts.vertices as f32 {
+            see(
+                "unwelded",
+                format!("it is unwelded, with {} to spare: {pieces}", count(shape.spare_vertices, "vertex")),
+            );
+        } else if facts.parts > facts.islands {
+            see("seams", format!("it is split at its seams: {pieces}"));
+        }
+        steps.push("glb-weld".into());
+        if facts.triangles > budget {
+            see(
+                "over-budget",
+                format!("its {} are over the budget of {}", count(facts.triangles, "triangle"), grouped(budget)),
+            );
+            steps.push(format!("glb-decimate --tris {budget}"));
+        }
+        if facts.materials.iter().any(|material| material.alpha_mode == "BLEND") {
+            see("blend", "a material is BLEND, which glb-patch makes opaque unless it needs to be".into());
+        }
+        match shape.body {
+            Some((body, yaw, confidence)) => {
+                see("body", format!("its shape is {body}, {} units tall, and it has no skin", number(facts.size.y)));
+                let doubt = if confidence < SURE_FACING { "; if not, give glb-rig --yaw" } else { "" };
+                see(
+                    "facing",
+                    format!("it {} {}{doubt}", if doubt.is_empty() { "faces" } else { "may face" }, facing(yaw)),
+                );
+                steps.push(format!("glb-rig --body {body}"));
+                steps
+                    .push(format!("glb-animate --clips idle,{}", if body == Body::Humanoid { "walk" } else { "move" }));
+            }
+            None => see("body", "no skeleton fits its shape, so it is taken for a prop".into()),
+        }
+        let gate = if shape.body.is_some() { "character" } else { "static" };
+        steps.extend(["glb-patch".into(), format!("glb-inspect --gate {gate} --pass -o out.glb")]);
+        steps[0] += &format!(" {}", shell_word(file));
+        Self {
+            sees,
+            body: shape.body.map(|it| it.0),
+            yaw: shape.body.map(|it| it.1.round()),
+            pipeline: steps.join(" | "),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let rows: Vec<Vec<String>> = self.sees.iter().map(|it| vec![it.code.to_owned(), it.message.clone()]).collect();
+        format!("\nA RAW MESH\n{}\nPIPELINE\n{}\n", columns(&rows), self.pipeline)
+    }
+}

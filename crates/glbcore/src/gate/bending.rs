@@ -1,0 +1,130 @@
+//! Swings each joint through its range, and measures what that does to the surface.
+
+use super::range::{Swing, swings};
+use super::seam::Seam;
+use super::{Code, FAN_STRETCH, Reading, Subject};
+use crate::character::{Joint, Role};
+use crate::geometry::Solid;
+use glam::{Mat3A, Vec3, Vec3A};
+use rayon::prelude::*;
+
+/// Weights this close count as equal.
+const SAME_WEIGHT: f32 = 1e-3;
+
+pub fn check(subject: &Subject, solid: &Solid) -> Vec<Reading> {
+    let volume = solid.cells.len() as f32 * solid.grid.cell.powi(3);
+    let all = swings(subject.binding);
+    let by_joint: Vec<&[Swing]> = all.chunk_by(|a, b| a.joint == b.joint).collect();
+    by_joint
+        .into_par_iter()
+        .flat_map_iter(|swings| Bend::new(subject, swings[0].joint).readings(swings, volume))
+        .collect()
+}
+
+/// The surface around one joint. Turning the joint moves each vertex by its weight on the limb, so only triangles
+/// that are neither all in nor all out of the limb can change.
+struct Bend<'a> {
+    subject: &'a Subject<'a>,
+    joint: &'a Joint,
+    /// Per vertex.
+    in_limb: Vec<f32>,
+    /// The corners, from the joint, and the weights of the triangles that can change.
+    blended: Vec<([Vec3A; 3], Vec3)>,
+}
+
+fn doubled_area([a, b, c]: [Vec3A; 3]) -> f32 {
+    (b - a).cross(c - a).length()
+}
+
+/// Six times the volume between a triangle and the joint.
+fn cone([a, b, c]: [Vec3A; 3]) -> f32 {
+    a.dot(b.cross(c))
+}
+
+impl<'a> Bend<'a> {
+    fn new(subject: &'a Subject, index: usize) -> Self {
+        let (binding, joint) = (subject.binding, &subject.binding.joints[index]);
+        let in_limb: Vec<f32> = (0..binding.weights.len()).map(|it| binding.weight_on(it, &joint.limb)).collect();
+        let corner = |vertex: u32| Vec3A::from(binding.surface.positions[vertex as usize] - joint.head);
+        let mut blended = Vec::new();
+        for &[a, b, c] in &binding.surface.triangles {
+            let weights = Vec3::new(in_limb[a as usize], in_limb[b as usize], in_limb[c as usize]);
+            if weights.max_element() > SAME_WEIGHT && weights.min_element() < 1.0 - SAME_WEIGHT {
+                blended.push(([corner(a), corner(b), corner(c)], weights));
+            }
+        }
+        Self { subject, joint, in_limb, blended }
+    }
+
+    fn readings(&self, swings: &[Swing], volume: f32) -> Vec<Reading> {
+        let (subject, name) = (self.subject, &self.joint.name);
+        let strains: Vec<(&Swing, (f32, f32))> = swings.iter().map(|swing| (swing, self.strain(swing))).collect();
+        let mut readings = Vec::new();
+        if let Some((swing, (fan, _))) = strains.iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
+            let message = format!("when {name} {}, it pulls out sheets of {fan:.1}% of the surface", swing.motion);
+            readings.push(Reading::new(Code::Fan, *fan, message, subject.reskin()));
+        }
+        if let Some((swing, (_, lost))) = strains.iter().max_by(|a, b| a.1.1.total_cmp(&b.1.1)) {
+            let loss = 100.0 * lost / volume.max(f32::MIN_POSITIVE);
+            let message = format!("when {name} {}, the body caves in by {loss:.1}% of its volume", swing.motion);
+            readings.push(Reading::new(Code::VolumeLoss, loss, message, subject.reskin()));
+        }
+        readings.extend([self.tear(swings, false), self.tear(swings, true), self.off_seam()].into_iter().flatten());
+        readings.into_iter().map(|reading| reading.on_bone(name)).collect()
+    }
+
+    /// Fan, and the volume that is lost.
+    fn strain(&self, swing: &Swing) -> (f32, f32) {
+        let step = Mat3A::from_quat(swing.turn) - Mat3A::IDENTITY;
+        let (mut gained, mut lost) = (0.0, 0.0);
+        for &(rest, weights) in &self.blended {
+            let moved = |corner: usize| rest[corner] + step * rest[corner] * weights[corner];
+            let posed = [moved(0), moved(1), moved(2)];
+            gained += (doubled_area(posed) - FAN_STRETCH * doubled_area(rest)).max(0.0) / 2.0;
+            lost += cone(rest) - cone(posed);
+        }
+        (self.subject.percent_of_area(gained), (lost / 6.0).max(0.0))
+    }
+
+    fn tear(&self, swings: &[Swing], parts_materials: bool) -> Option<Reading> {
+        let (subject, positions) = (self.subject, &self.subject.binding.surface.positions);
+        let apart =
+            |seam: &Seam| seam.ends.iter().map(|&[a, b]| (self.in_limb[a] - self.in_limb[b]).abs()).sum::<f32>();
+        let seams = subject.seams.iter().filter(|seam| seam.parts_materials == parts_materials);
+        let torn: Vec<&Seam> = seams.filter(|seam| apart(seam) > SAME_WEIGHT).collect();
+        let worst = torn.iter().max_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+        let holes = |swing: &Swing| {
+            let place = |vertex: usize| {
+                let arm = positions[vertex] - self.joint.head;
+                arm.lerp(swing.turn * arm, self.in_limb[vertex])
+            };
+            subject.percent_of_area(torn.iter().map(|seam| seam.hole(place)).sum())
+        };
+        let (swing, share) = swings.iter().map(|swing| (swing, holes(swing))).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let which = if parts_materials { "between materials " } else { "" };
+        let message = format!(
+            "when {} {}, seams {which}open into holes of {share:.2}% of the surface",
+            self.joint.name, swing.motion
+        );
+        let reading = Reading::new(Code::Tear, share, message, subject.mend("paint", "--shut-seams"));
+        Some(reading.at(positions[worst.ends[0][0]]).fails_if(!parts_materials))
+    }
+
+    /// A limb's weights fade in a ring around its joint. How far outside that ring does the joint lie?
+    fn off_seam(&self) -> Option<Reading> {
+        use Role::{LowerArm, LowerLeg, UpperArm, UpperLeg};
+        self.joint.role.filter(|role| matches!(role, UpperArm(_) | LowerArm(_) | UpperLeg(_) | LowerLeg(_)))?;
+        // The gradient of the weight times the area, which adds up to the ring's length however wide the fade is.
+        let pieces = self.blended.iter().map(|&([a, b, c], weights)| {
+            ((a + b + c) / 3.0, ((c - b) * weights.x + (a - c) * weights.y + (b - a) * weights.z).length())
+        });
+        let length = Some(pieces.clone().map(|piece| piece.1).sum::<f32>()).filter(|&length| length > 0.0)?;
+        let center = pieces.clone().map(|(point, share)| point * share).sum::<Vec3A>() / length;
+        let radius = pieces.map(|(point, share)| point.distance(center) * share).sum::<f32>() / length;
+        let gap = self.subject.percent(center.length() - radius).max(0.0);
+        let (name, seam) = (&self.joint.name, self.joint.head + Vec3::from(center));
+        let place = self.subject.numbers(&seam.to_array());
+        let message = format!("{name} turns {gap:.1}% of the body's size away from where its weights fade, at {place}");
+        Some(Reading::new(Code::JointOffSeam, gap, message, self.subject.move_joint()).at(seam))
+    }
+}

@@ -1,0 +1,189 @@
+//! Plays each clip and morph target, and sees whether the figure stands on the floor.
+
+use super::{Code, Reading, Subject, fan};
+use crate::character::{Clip, Joint, MorphTarget, Role, Side};
+use crate::text::shell_word;
+use glam::{Mat4, Vec3};
+use rayon::prelude::*;
+
+/// Shares of a clip's length, uneven so that they do not all fall on the same part of a repeated step.
+const PHASES: [f32; 7] = [0.0, 0.13, 0.31, 0.44, 0.62, 0.79, 1.0];
+/// A clip is a pose when no vertex moves by more than this share of the body's size.
+const STILL: f32 = 1e-4;
+/// A pose is the rest pose when no vertex is further than this share of the body's size from its place there.
+const LIKE_REST: f32 = 0.02;
+/// An arm is held out level when it rises or falls by less than this share of its length.
+pub const LEVEL_ARM: f32 = 0.26;
+
+/// One clip, at each of the phases.
+struct Played {
+    name: String,
+    /// The body's size over its resting size.
+    growth: f32,
+    fan: f32,
+    /// The lowest height that the body reaches.
+    lowest: f32,
+    moves: bool,
+    is_bind_pose: bool,
+}
+
+pub fn check(subject: &Subject) -> Vec<Reading> {
+    let standing = standing_vertices(subject);
+    let animations = subject.document.animations.par_iter().enumerate();
+    let played: Vec<Played> =
+        animations.map(|(index, it)| play(subject, &Clip::read(subject.document, it), index, &standing)).collect();
+    let soles = lowest(&subject.binding.surface.positions, &standing);
+    let mut readings = vec![off_floor(subject, soles, &played)];
+    readings.extend(played.iter().flat_map(|clip| judge(subject, clip, soles)));
+    if let Some(first) = played.first().filter(|_| played.iter().all(|clip| !clip.moves)) {
+        let fix = subject.mend("animate", "--clips idle,walk");
+        let is_bind_pose = played.iter().all(|clip| clip.is_bind_pose);
+        let message = format!(
+            "no clip moves: {} is {}",
+            first.name,
+            if is_bind_pose { "a T-pose or the rest pose" } else { "one pose" }
+        );
+        readings.push(Reading::new(Code::NoMotion, 1.0, message, fix).in_clip(&first.name).fails_if(is_bind_pose));
+    }
+    readings.extend(morphs(subject));
+    readings
+}
+
+/// The vertices that can bear the body: all but what the hands hold, since a sword may dip into the ground.
+fn standing_vertices(subject: &Subject) -> Vec<usize> {
+    let binding = subject.binding;
+    let hands = Side::BOTH.into_iter().filter_map(|side| binding.with_role(Role::Hand(side)));
+    let hands: Vec<&Joint> = hands.map(|hand| &binding.joints[hand]).collect();
+    let is_held = |vertex: usize| hands.iter().any(|hand| binding.weight_on(vertex, &hand.limb) > 0.5);
+    (0..binding.weights.len()).filter(|&vertex| binding.vertex_areas[vertex] > 0.0 && !is_held(vertex)).collect()
+}
+
+fn lowest(positions: &[Vec3], vertices: &[usize]) -> f32 {
+    vertices.iter().map(|&vertex| positions[vertex].y).fold(f32::INFINITY, f32::min)
+}
+
+fn furthest(a: &[Vec3], b: &[Vec3]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a.distance_squared(*b)).fold(0.0, f32::max).sqrt()
+}
+
+/// The value with half of the weight on each side; 1 when there is none.
+fn median(mut weighted: Vec<(f32, f32)>) -> f32 {
+    weighted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = weighted.iter().map(|it| it.1).sum::<f32>() / 2.0;
+    let passes_half = |it: &(f32, f32)| {
+        left -= it.1;
+        left <= 0.0
+    };
+    weighted.into_iter().find(passes_half).map_or(1.0, |it| it.0)
+}
+
+/// How most of the body has grown, through the scale of its bones or through their lengths. Medians leave out one
+/// swelling fist, and a prop that is hidden by a scale of zero.
+fn growth(joints: &[Joint], rest: &[Mat4], world: &[Mat4]) -> f32 {
+    let carrying = || joints.iter().filter(|joint| joint.share > 0.0);
+    let scale = |joint: &Joint| (world[joint.node].determinant() / rest[joint.node].determinant()).abs().cbrt();
+    let stretch = |joint: &Joint| {
+        let parent = Some(&joints[joint.parent?]).filter(|parent| parent.share > 0.0)?;
+        let length = Some(joint.head.distance(parent.head)).filter(|&length| length > 0.0)?;
+        Some((world[joint.node].w_axis.distance(world[parent.node].w_axis) / length, length * parent.share))
+    };
+    let scaled = median(carrying().map(|joint| (scale(joint), joint.share)).collect());
+    let stretched = median(carrying().filter_map(stretch).collect());
+    if (stretched - 1.0).abs() > (scaled - 1.0).abs() { stretched } else { scaled }
+}
+
+fn play(subject: &Subject, clip: &Clip, index: usize, standing: &[usize]) -> Played {
+    let Subject { figure, binding, .. } = subject;
+    let name = if clip.name.is_empty() { format!("clip {index}") } else { clip.name.clone() };
+    let mut played = Played { name, growth: 1.0, fan: 0.0, lowest: f32::INFINITY, moves: false, is_bind_pose: false };
+    let (rest, mut growths, mut first) = (figure.rest.world(&figure.hierarchy), Vec::new(), None);
+    for phase in PHASES {
+        let pose = clip.pose(&figure.rest, phase * clip.duration());
+        let (world, positions) = (pose.world(&figure.hierarchy), figure.positions(&pose));
+        growths.push((growth(&binding.joints, &rest, &world), 1.0));
+        played.fan = played.fan.max(fan(&binding.surface, &positions));
+        played.lowest = played.lowest.min(lowest(&positions, standing));
+        match &first {
+            Some(first) => {
+                played.moves = played.moves || furthest(Vec::as_slice(first), &positions) > STILL * binding.size()
+            }
+            None => {
+                let like_rest = furthest(&binding.surface.positions, &positions) < LIKE_REST * binding.size();
+                played.is_bind_pose = like_rest || arm_slope(subject, &world).is_some_and(|slope| slope < LEVEL_ARM);
+                first = Some(positions);
+            }
+        }
+    }
+    // Over time too, so that a moment of squash and stretch does not count.
+    Played { growth: median(growths), moves: played.moves || !clip.foreign.is_empty(), ..played }
+}
+
+/// How far the arms are from pointing straight out, as the sine of the worse one's angle. None without two arms.
+pub fn arm_slope(subject: &Subject, world: &[Mat4]) -> Option<f32> {
+    let rig = subject.binding.rig.as_ref()?;
+    let place = |role| rig.node(role).map(|node| world[node].w_axis.truncate());
+    let across = (place(Role::UpperArm(Side::Left))? - place(Role::UpperArm(Side::Right))?).normalize_or_zero();
+    let slope = |side: Side| {
+        let arm = (place(Role::Hand(side))? - place(Role::UpperArm(side))?).normalize_or_zero();
+        Some(arm.cross(across).length())
+    };
+    Some(slope(Side::Left)?.max(slope(Side::Right)?))
+}
+
+fn side_of_floor(height: f32) -> &'static str {
+    if height > 0.0 { "above" } else { "below" }
+}
+
+/// Only a humanoid has to stand: other bodies fly and swim. Nor does one whose clips put it on the floor.
+fn off_floor(subject: &Subject, soles: f32, played: &[Played]) -> Reading {
+    let gap = subject.percent(soles).abs();
+    let clips_stand =
+        played.iter().any(|clip| clip.moves && subject.percent(clip.lowest).abs() < Code::OffFloor.limits().0);
+    let message =
+        format!("at rest the feet are {gap:.1}% of the body's size {} the floor, y = 0", side_of_floor(soles));
+    let height = subject.numbers(&[subject.binding.bounds.size().y]);
+    let fix = subject.mend("patch", &format!("--height {height}"));
+    Reading::new(Code::OffFloor, gap, message, fix).fails_if(subject.is_humanoid() && !clips_stand)
+}
+
+fn judge(subject: &Subject, clip: &Played, soles: f32) -> [Reading; 3] {
+    let Played { name, growth, fan, lowest, .. } = clip;
+    let height = if lowest.abs() < (lowest - soles).abs() { *lowest } else { lowest - soles };
+    let gap = subject.percent(height).abs();
+    let floor = format!("at its lowest, {name} is {gap:.1}% of the body's size {} the floor", side_of_floor(height));
+    let scale = format!("{name} plays at {growth:.3} times the body's size");
+    let look = subject.command("preview", &format!("--clip {} --view side -o clip.png", shell_word(name)));
+    [
+        Reading::new(Code::ClipScale, 100.0 * (growth - 1.0).abs(), scale, subject.mend("clipmerge", "")),
+        Reading::new(Code::ClipOffFloor, gap, floor, look),
+        Reading::new(
+            Code::ClipFan,
+            *fan,
+            format!("{name} pulls out sheets of {fan:.1}% of the surface"),
+            subject.reskin(),
+        ),
+    ]
+    .map(|reading| reading.in_clip(name))
+}
+
+/// Each target at full weight, in every mesh that has one of its name.
+fn morphs(subject: &Subject) -> Vec<Reading> {
+    let Subject { document, figure, binding, .. } = subject;
+    let readings = |target: MorphTarget| {
+        let (name, positions) = (&target.name, figure.positions(&target.applied(&figure.rest)));
+        let range = subject.percent(furthest(&binding.surface.positions, &positions));
+        let fan = fan(&binding.surface, &positions);
+        let gap = subject.percent_of_area(subject.seams.iter().map(|seam| seam.hole(|it| positions[it])).sum());
+        let reading = |code, figure, effect: String| {
+            let look = subject.command("preview", "-o morphs.html");
+            Reading::new(code, figure, format!("the morph target {name} {effect}"), look)
+        };
+        [
+            reading(Code::MorphRange, range, format!("moves a vertex by {range:.0}% of the body's size")),
+            reading(Code::MorphDamage, fan, format!("pulls out sheets of {fan:.1}% of the surface")),
+            // Lips and eyelids that touch at rest are meant to part.
+            reading(Code::Tear, gap, format!("opens holes of {gap:.2}% of the surface")).fails_if(false),
+        ]
+    };
+    figure.morph_targets(document).into_par_iter().flat_map_iter(readings).collect()
+}

@@ -1,0 +1,96 @@
+//! The kinds of finding, and the figure at which each becomes a warning or an error.
+
+/// Scripts rely on these spellings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    NoSurface,
+    NeedlessBlend,
+    InwardFaces,
+    DarkMaterial,
+    NoSkin,
+    Unweighted,
+    Unnormalised,
+    LeftBehind,
+    BindMismatch,
+    OffFloor,
+    JointOutside,
+    ShoulderInHead,
+    JointOffSeam,
+    JointOffMiddle,
+    WeightsMisplaced,
+    Bleed,
+    PropBends,
+    Fan,
+    Tear,
+    VolumeLoss,
+    NoMotion,
+    ClipScale,
+    ClipOffFloor,
+    ClipFan,
+    MorphRange,
+    MorphDamage,
+    EngineJoints,
+    EngineRoots,
+    EngineInfluences,
+    EngineNames,
+    EngineExtension,
+    EngineBones,
+    EngineRestPose,
+    EngineTransform,
+}
+
+const NEVER: f32 = f32::INFINITY;
+
+impl Code {
+    /// A figure above the first is a warning, and above the second an error. Lengths are percentages of the body's
+    /// longest side, and areas of its surface.
+    pub fn limits(self) -> (f32, f32) {
+        match self {
+            // Any at all.
+            Self::NoSurface | Self::NeedlessBlend | Self::NoSkin | Self::NoMotion => (0.0, 0.0),
+            Self::Unweighted | Self::Unnormalised => (0.0, 0.0),
+            Self::DarkMaterial | Self::EngineRestPose | Self::EngineTransform => (0.0, NEVER),
+            Self::EngineNames | Self::EngineExtension | Self::EngineBones => (0.0, 0.0),
+            // Counts that an engine fixes.
+            Self::EngineJoints => (256.0, 256.0),
+            Self::EngineRoots => (1.0, 1.0),
+            Self::EngineInfluences => (4.0, 4.0),
+            // A few reversed triangles hide in folds; a twentieth of the surface shows as holes.
+            Self::InwardFaces => (0.5, 5.0),
+            // A stand or a shadow may stay behind, but not most of the model.
+            Self::LeftBehind => (0.5, 50.0),
+            // A rest pose may shift joints a little from where they were bound.
+            Self::BindMismatch => (3.0, 8.0),
+            // Soles sink by about a percent in published rigs; at five, a figure visibly floats.
+            Self::OffFloor => (2.0, 5.0),
+            Self::ClipOffFloor => (4.0, NEVER),
+            // About half, and all, of a limb's thickness.
+            Self::JointOutside | Self::JointOffSeam => (2.0, 4.0),
+            Self::ShoulderInHead => (0.0, 0.0),
+            // A knee or elbow beyond a third, and beyond a quarter, of its limb.
+            Self::JointOffMiddle => (17.0, 25.0),
+            // Nearly none of a bone's surface is around it.
+            Self::WeightsMisplaced => (85.0, 92.0),
+            Self::Bleed => (0.3, 1.5),
+            Self::PropBends => (0.2, 0.6),
+            // Published rigs reach about one; at three, a sheet between two limbs is plain to see.
+            Self::Fan => (1.2, 3.0),
+            // Clips go past the natural range, and turn every joint at once.
+            Self::ClipFan | Self::MorphDamage => (4.0, 12.0),
+            // A crack that one has to look for, and a hole the size of a palm.
+            Self::Tear => (0.02, 0.5),
+            // Linear skinning costs any bent joint some volume.
+            Self::VolumeLoss => (7.0, 10.0),
+            Self::ClipScale => (2.0, 5.0),
+            // A target that throws a vertex further than the body is long has the wrong units.
+            Self::MorphRange => (50.0, 150.0),
+        }
+    }
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(serde_json::json!(self).as_str().unwrap_or_default())
+    }
+}

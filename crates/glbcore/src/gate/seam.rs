@@ -1,0 +1,36 @@
+//! Edges that hold together only because the vertices on both sides move alike.
+
+use crate::character::Figure;
+use crate::geometry::{Edge, Surface};
+use glam::Vec3;
+
+/// An edge that exactly two triangles share by position alone. Shells that merely touch have none.
+pub struct Seam {
+    /// At each end, the vertex of each side.
+    pub ends: [[usize; 2]; 2],
+    /// Plates of armour, and cloth over skin, are often meant to slide.
+    pub parts_materials: bool,
+}
+
+impl Seam {
+    pub fn find_all(figure: &Figure, merged: &Surface) -> Vec<Self> {
+        let vertex_at = |side: &Edge, point: u32| {
+            let corner = merged.triangles[side.triangle as usize].iter().position(|&it| it == point).unwrap_or(0);
+            figure.triangles[side.triangle as usize][corner] as usize
+        };
+        let material = |side: &Edge| figure.part_of_triangle(side.triangle as usize).material;
+        let seam = |sides: &[Edge]| {
+            let [first, second] = sides else { return None };
+            let ends = first.ends.map(|point| [vertex_at(first, point), vertex_at(second, point)]);
+            let is_split = ends.iter().any(|[a, b]| a != b);
+            is_split.then(|| Self { ends, parts_materials: material(first) != material(second) })
+        };
+        merged.edges().chunk_by(|a, b| a.ends == b.ends).filter_map(seam).collect()
+    }
+
+    /// The area of the hole between the two sides, with the vertices at these places.
+    pub fn hole(&self, place: impl Fn(usize) -> Vec3) -> f32 {
+        let [[a, b], [c, d]] = self.ends.map(|end| end.map(&place));
+        ((b - a).cross(c - a).length() + (c - d).cross(b - d).length()) / 2.0
+    }
+}
