@@ -2,6 +2,7 @@
 
 mod donor;
 mod graft;
+mod guide;
 mod layout;
 mod runs;
 mod weights;
@@ -14,6 +15,7 @@ use glbcore::geometry::SurfaceTree;
 use glbcore::rigging::{self, Fit, Retarget};
 use glbcore::text::count;
 use glbcore::{Error, Result};
+use guide::Guide;
 use layout::Layout;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -49,6 +51,8 @@ struct Report {
     fit: FitReport,
     bones: usize,
     clips: Vec<String>,
+    /// The share of the plain flesh that took the donor's weights.
+    matched: f32,
     /// What the donor's travel is multiplied by.
     travel_scale: f32,
 }
@@ -64,7 +68,10 @@ impl Tool for Command {
         let mut stood = self.placing.stand(&mut document, Some(donor.rig.body))?;
         let surface = stood.statue.surface();
         let layout = Layout::new(donor, &stood.fit, &SurfaceTree::new(&surface))?;
-        let bound = rigging::bind(&mut stood.statue.meshes, &mut stood.fit, self.placing.arms);
+        let (fitted, dressed) = (stood.fit.skeleton.clone(), guide::dressed_skin(donor, &layout));
+        let guide = Guide::new(donor, &layout, &fitted, &dressed);
+        let offer = |point, normal, bone| guide.offer(point, normal, bone);
+        let bound = rigging::bind_like(&mut stood.statue.meshes, &mut stood.fit, self.placing.arms, &offer);
         let weights = joint_weights(donor, &layout, &stood.fit, &stood.statue.meshes, &bound.weights)?;
         let (fit, mut warnings) = (stood.report(&bound), stood.warnings(&bound));
         warnings.extend(self.remarks(donor, &stood.fit));
@@ -73,7 +80,13 @@ impl Tool for Command {
 
         let retarget = retarget(donor, &document, &stood.fit)?;
         let clips = retarget.clips(&donor.clips).into_iter().map(|clip| add_clip(&mut document, clip)).collect();
-        let report = Report { fit, bones: donor.joints.len(), clips, travel_scale: retarget.stride() };
+        let report = Report {
+            fit,
+            bones: donor.joints.len(),
+            clips,
+            matched: guide.matched_share(),
+            travel_scale: retarget.stride(),
+        };
         let summary = format!("{}, {}, {}", report.fit, count(report.bones, "bone"), count(donor.clips.len(), "clip"));
         Ok(Outcome::new(summary, &report).with_warnings(warnings).with_model(document))
     }

@@ -252,10 +252,7 @@ fn tidy(influences: &Influences, limit: usize) -> Influences {
     const STEPS: f32 = 65536.0;
     let mut merged = Influences::with_capacity(influences.len());
     for &(joint, weight) in influences.iter().filter(|(_, weight)| *weight > 0.0 && weight.is_finite()) {
-        match merged.iter_mut().find(|known| known.0 == joint) {
-            Some(known) => known.1 += weight,
-            None => merged.push((joint, weight)),
-        }
+        add_weight(&mut merged, joint, weight);
     }
     merged.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     merged.truncate(limit.max(1));
