@@ -1,7 +1,7 @@
 //! The checks that need no skeleton: materials, and which way the faces point.
 
 use super::{Code, Reading, Subject};
-use crate::character::Transparency;
+use crate::document::Transparency;
 use crate::geometry::inward_faces;
 use serde_json::Value;
 use std::collections::BTreeSet;
