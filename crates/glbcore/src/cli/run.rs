@@ -76,6 +76,11 @@ pub(super) fn apply(tool: &impl Tool, mut document: Document, job: Job) -> Resul
     let from_reading = std::mem::take(&mut document.warnings);
     let mut outcome = tool.run(document, job)?;
     outcome.warnings.splice(0..0, from_reading);
+    for output in &mut outcome.outputs {
+        if let super::Output::Model(changed) = output {
+            outcome.warnings.append(&mut changed.warnings);
+        }
+    }
     Ok(outcome)
 }
 

@@ -64,6 +64,17 @@ impl Attribute {
         }
     }
 
+    /// Gives normals or tangents unit length, and tangents a handedness of one or minus one.
+    pub fn normalize_directions(&mut self) {
+        let width = self.width();
+        for element in self.values.chunks_exact_mut(width) {
+            if let [x, y, z, handedness @ ..] = element {
+                [*x, *y, *z] = glam::Vec3::new(*x, *y, *z).normalize_or(glam::Vec3::Y).to_array();
+                handedness.iter_mut().for_each(|sign| *sign = 1f32.copysign(*sign));
+            }
+        }
+    }
+
     /// The listed vertices, in that order.
     pub fn gather(&self, vertices: &[u32]) -> Self {
         let mut values = Vec::with_capacity(vertices.len() * self.width());

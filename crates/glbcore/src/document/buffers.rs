@@ -1,7 +1,9 @@
 //! Unpacks buffers and their views into accessors and images, checking every range.
 
 use super::accessor::element_size;
+use super::extensions::take_extension;
 use super::limits::{self, Allowance};
+use super::meshopt_view::{self, Packed};
 use super::read::take_list;
 use super::{Accessor, Component, Image, Json, Origin, Shape};
 use crate::{Error, Result};
@@ -14,6 +16,8 @@ use std::collections::BTreeMap;
 #[derive(Deserialize)]
 struct StoredBuffer {
     uri: Option<String>,
+    #[serde(default)]
+    extensions: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -85,13 +89,23 @@ impl Buffers {
     pub fn load(json: &mut Json, mut binary: Option<Bytes>, origin: &Origin, mut allowance: Allowance) -> Result<Self> {
         let mut buffers = Vec::new();
         for buffer in take_list::<StoredBuffer>(json, "buffers")? {
+            let is_fallback = meshopt_view::NAMES.iter().any(|&name| buffer.extensions[name]["fallback"] == true);
             buffers.push(match buffer.uri {
+                _ if is_fallback => Bytes::new(),
                 Some(uri) => fetch(&uri, origin, &mut allowance)?,
                 None => binary.take().unwrap_or_default(),
             });
         }
         let mut views = Vec::new();
-        for (index, view) in take_list::<StoredView>(json, "bufferViews")?.into_iter().enumerate() {
+        for (index, mut view) in take_list::<StoredView>(json, "bufferViews")?.into_iter().enumerate() {
+            if let Some(packed) = meshopt_view::NAMES.iter().find_map(|name| take_extension(&mut view.rest, name)) {
+                let bytes = Packed::deserialize(packed)
+                    .map_err(|error| Error::damaged(format!("its meshopt description is invalid: {error}")))
+                    .and_then(|packed| packed.decode(&buffers, &mut allowance))
+                    .map_err(|error| Error { cause: format!("buffer view {index}: {}", error.cause), ..error })?;
+                views.push(View { bytes, rest: view.rest, used: false });
+                continue;
+            }
             let end = view.byte_offset.saturating_add(view.byte_length);
             let buffer = buffers.get(view.buffer).filter(|buffer| end <= buffer.len());
             let buffer = buffer.ok_or_else(|| {
@@ -107,6 +121,10 @@ impl Buffers {
             self.views.get_mut(index).ok_or_else(|| Error::damaged(format!("buffer view {index} does not exist")))?;
         view.used = true;
         Ok(view)
+    }
+
+    pub fn bytes(&mut self, index: usize) -> Result<Bytes> {
+        Ok(self.view(index)?.bytes.clone())
     }
 
     /// `count` elements of `size` bytes without the gaps between them. Tight data is shared, not copied.
@@ -179,7 +197,7 @@ impl Buffers {
         let mut images = Vec::new();
         for (index, image) in take_list::<StoredImage>(json, "images")?.into_iter().enumerate() {
             let bytes = match (image.buffer_view, &image.uri) {
-                (Some(view), _) => self.view(view)?.bytes.clone(),
+                (Some(view), _) => self.bytes(view)?,
                 (None, Some(uri)) => fetch(uri, origin, &mut self.allowance)?,
                 (None, None) => return Err(Error::damaged(format!("image {index} has no data"))),
             };

@@ -20,17 +20,10 @@ impl Document {
         if dropped == 0 {
             return Ok(());
         }
-        let kept: Vec<usize> = (0..self.meshes.len()).filter(|&it| !self.meshes[it].primitives.is_empty()).collect();
-        if kept.is_empty() {
+        if self.meshes.iter().all(|mesh| mesh.primitives.is_empty()) {
             return Err(Error::new("its meshes are empty", "The export or generation failed: run it again"));
         }
-        self.meshes.retain(|mesh| !mesh.primitives.is_empty());
-        for node in self.nodes.iter_mut().filter(|node| node.mesh.is_some()) {
-            node.mesh = node.mesh.and_then(|mesh| kept.binary_search(&mesh).ok());
-            if node.mesh.is_none() {
-                (node.skin, node.weights) = (None, None);
-            }
-        }
+        self.remove_meshes_without_primitives();
         self.warnings.push(format!("left out {}", count(dropped, "empty primitive")));
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Which extensions a document declares, and which of them we understand.
 
-use super::Document;
+use super::{Document, Json, Primitive, draco, meshopt_view, quantized};
 use serde_json::Value;
 
 /// Extensions that hold no index of an accessor or buffer view, or whose indices the writer keeps right.
-const KNOWN_PREFIXES: [&str; 13] = [
+const KNOWN_PREFIXES: [&str; 9] = [
     "KHR_materials_",
     "KHR_texture_",
     "EXT_texture_",
@@ -12,13 +12,26 @@ const KNOWN_PREFIXES: [&str; 13] = [
     "KHR_animation_pointer",
     "KHR_node_visibility",
     "KHR_xmp",
-    "KHR_mesh_quantization",
-    "KHR_draco_mesh_compression",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
     "EXT_mesh_gpu_instancing",
     "VRM",
 ];
+
+/// Extensions that the reader undoes, so that no output needs them.
+const DECODED: [&str; 4] = [draco::NAME, meshopt_view::NAMES[0], meshopt_view::NAMES[1], quantized::NAME];
+
+fn is_unknown(name: &str) -> bool {
+    !DECODED.contains(&name) && !KNOWN_PREFIXES.iter().any(|known| name.starts_with(known))
+}
+
+/// Removes one extension from an object, and its `extensions` when that was the last.
+pub(super) fn take_extension(object: &mut Json, name: &str) -> Option<Value> {
+    let all = object.get_mut("extensions")?.as_object_mut()?;
+    let taken = all.shift_remove(name)?;
+    if all.is_empty() {
+        object.shift_remove("extensions");
+    }
+    Some(taken)
+}
 
 impl Document {
     pub fn extensions_used(&self) -> impl Iterator<Item = &str> {
@@ -26,7 +39,35 @@ impl Document {
     }
 
     pub fn unknown_extensions(&self) -> Vec<&str> {
-        self.extensions_used().filter(|name| !KNOWN_PREFIXES.iter().any(|known| name.starts_with(known))).collect()
+        self.extensions_used().filter(|name| is_unknown(name)).collect()
+    }
+
+    pub(super) fn undeclare_decoded_extensions(&mut self) {
+        self.decoded_extensions =
+            self.extensions_used().filter(|name| DECODED.contains(name)).map(Into::into).collect();
+        DECODED.iter().for_each(|name| self.undeclare_extension(name));
+    }
+
+    /// Warns of the unknown extensions on a primitive whose vertices are being replaced, and on its mesh.
+    pub(super) fn warn_of_changed_vertices(&mut self, mesh: usize, primitive: &Primitive) {
+        let objects = [&primitive.rest, &self.meshes[mesh].rest].map(|rest| rest.get("extensions")?.as_object());
+        let names = objects.into_iter().flatten().flat_map(Json::keys).filter(|name| is_unknown(name));
+        self.warn_of(names.cloned().collect(), "the vertices of a mesh that carries it have changed");
+    }
+
+    /// Warns of the unknown extensions that could name a mesh by its number.
+    pub(super) fn warn_of_renumbered_meshes(&mut self) {
+        let names = self.unknown_extensions().into_iter().map(Into::into).collect();
+        self.warn_of(names, "a mesh was removed, and later ones have new numbers");
+    }
+
+    fn warn_of(&mut self, names: Vec<String>, change: &str) {
+        for warning in names.iter().map(|name| format!("the unknown extension {name} may no longer be valid: {change}"))
+        {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
     }
 
     /// Takes an extension off the used and required lists.

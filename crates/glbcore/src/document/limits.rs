@@ -74,6 +74,10 @@ impl Allowance {
         (Self::BASE + self.stored * Self::PER_STORED_BYTE).min(Self::MOST)
     }
 
+    pub fn left(&self) -> usize {
+        self.most().saturating_sub(self.spent)
+    }
+
     /// Call it before allocating.
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(bytes);

@@ -1,6 +1,7 @@
 //! Merging and splitting one primitive's vertices, and removing primitives.
 
-use super::{Attribute, Document, MeshData, as_index};
+use super::extensions::take_extension;
+use super::{Attribute, Channel, Document, MeshData, as_index};
 use bytemuck::Pod;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -81,6 +82,7 @@ impl Document {
             if data.triangles.is_empty() {
                 emptied.push((mesh, primitive));
             } else {
+                self.warn_of_changed_vertices(mesh, &self.meshes[mesh].primitives[primitive].clone());
                 self.set_mesh_data(mesh, primitive, data);
             }
         }
@@ -88,12 +90,14 @@ impl Document {
         for &(mesh, primitive) in emptied.iter().rev() {
             self.meshes[mesh].primitives.remove(primitive);
         }
-        if !emptied.is_empty() {
-            self.remove_meshes_without_primitives();
-        }
+        self.remove_meshes_without_primitives();
     }
 
     pub(crate) fn remove_meshes_without_primitives(&mut self) {
+        if self.meshes.iter().all(|mesh| !mesh.primitives.is_empty()) {
+            return;
+        }
+        self.warn_of_renumbered_meshes();
         let mut kept = 0..;
         let renumbered: Vec<Option<usize>> =
             self.meshes.iter().map(|mesh| if mesh.primitives.is_empty() { None } else { kept.next() }).collect();
@@ -104,15 +108,14 @@ impl Document {
             node.mesh = renumbered[mesh];
             if node.mesh.is_none() {
                 (node.skin, node.weights, *bare) = (None, None, true);
-                if let Some(Value::Object(extensions)) = node.rest.get_mut("extensions") {
-                    extensions.shift_remove("EXT_mesh_gpu_instancing");
-                }
+                take_extension(&mut node.rest, "EXT_mesh_gpu_instancing");
             }
         }
         let mut silenced = false;
         for animation in &mut self.animations {
             let before = animation.channels.len();
             animation.channels.retain(|it| it.target.path != "weights" || !it.target.node.is_some_and(|it| bare[it]));
+            animation.channels.retain_mut(|channel| renumber_pointer(channel, &renumbered, &bare));
             silenced |= before > 0 && animation.channels.is_empty();
         }
         if silenced {
@@ -121,6 +124,25 @@ impl Document {
         if let Some(vrm) = self.rest.get_mut("extensions").and_then(|all| all.get_mut("VRM")) {
             renumber_mesh_bindings(vrm, &renumbered);
         }
+    }
+}
+
+/// False for an animation pointer to the morph weights of a mesh that is gone.
+fn renumber_pointer(channel: &mut Channel, renumbered: &[Option<usize>], bare: &[bool]) -> bool {
+    let extensions = channel.target.rest.get_mut("extensions");
+    let Some(Value::String(pointer)) = extensions.and_then(|all| all.pointer_mut("/KHR_animation_pointer/pointer"))
+    else {
+        return true;
+    };
+    let ["", list, index, property] = pointer.splitn(4, '/').collect::<Vec<_>>()[..] else { return true };
+    let Ok(index) = index.parse::<usize>() else { return true };
+    match (list, renumbered.get(index)) {
+        ("nodes", _) => !(property.starts_with("weights") && bare.get(index) == Some(&true)),
+        ("meshes", Some(Some(mesh))) => {
+            *pointer = format!("/meshes/{mesh}/{property}");
+            true
+        }
+        _ => list != "meshes",
     }
 }
 

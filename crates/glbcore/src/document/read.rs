@@ -165,6 +165,7 @@ fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin, allowance: 
         rest: json,
         ..Document::default()
     };
+    let from_draco = document.decode_draco(&mut buffers)?;
     document.check_limits(buffers.allowance)?;
     check::check(&mut document)?;
     if !document.unknown_extensions().is_empty() {
@@ -173,6 +174,9 @@ fn from_json(mut json: Json, binary: Option<Bytes>, origin: &Origin, allowance: 
         unused.retain(|&index| document.accessors[index].count > 0);
         document.foreign = super::ForeignData { accessors: unused, views: buffers.into_unused_views()? };
     }
+    document.dequantize();
+    document.mend_draco_rounding(&from_draco);
+    document.undeclare_decoded_extensions();
     document.drop_empty_meshes()?;
     Ok(document)
 }
