@@ -1,15 +1,80 @@
-//! Removes the base under a figure.
+//! Removes the base under a figure: a plinth, a patch of ground or a baked drop shadow.
 
-use glbcore::Result;
-use glbcore::cli::{Common, Job, Outcome, Tool};
-use glbcore::document::Document;
+mod clip;
+mod soles;
 
-/// Removes the base under a figure
+use clip::Clipper;
+use glam::{Mat4, Quat, Vec3};
+use glbcore::character::{Figure, Part, move_scene};
+use glbcore::cli::{Common, Job, Outcome, Tool, finite};
+use glbcore::document::{Document, Transform};
+use glbcore::geometry::{Fate, Ground, Plane, Surface};
+use glbcore::text::{count, grouped};
+use glbcore::{Error, Result};
+use serde::Serialize;
+
+/// Removes the base under a figure, and closes its soles
+///
+/// It finds loose and fused plinths, patches of ground and baked drop shadows. When it is unsure it changes nothing,
+/// and prints the --cut-height that would do it.
 #[derive(Debug, clap::Parser)]
-#[command(name = "glb-deground", version, after_help = "Example:\n  glb-deground hero.glb -o out.glb")]
+#[command(
+    name = "glb-deground",
+    version,
+    after_help = "Examples:\n  glb-deground hero.glb -o free.glb\n  \
+                  glb-deground hero.glb --cut-height -0.93 --stand -o free.glb"
+)]
 pub struct Command {
     #[command(flatten)]
     common: Common,
+    /// Remove everything under this height, in the model's units, instead of looking for a base
+    #[arg(long, value_name = "Y", value_parser = finite, allow_negative_numbers = true)]
+    cut_height: Option<f32>,
+    /// Tilt the cut: it passes through 0,Y,0 with this upward normal
+    #[arg(long, value_name = "X,Y,Z", value_parser = upward, requires = "cut_height", allow_hyphen_values = true)]
+    cut_normal: Option<Vec3>,
+    /// Level the figure by its base, and put its lowest point on y = 0
+    #[arg(long)]
+    stand: bool,
+}
+
+fn upward(text: &str) -> std::result::Result<Vec3, String> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| finite(number.trim()).ok()).collect();
+    let normal = numbers.and_then(|it| <[f32; 3]>::try_from(it).ok()).and_then(|it| Vec3::from(it).try_normalize());
+    normal.filter(|normal| normal.y > 0.1).ok_or_else(|| "expected a direction that points up, such as 0.1,1,0".into())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    removed: bool,
+    loose_parts: usize,
+    cut: Option<Cut>,
+    soles: usize,
+    clutter: usize,
+    triangles_before: usize,
+    triangles_after: usize,
+    unsure: Option<Unsure>,
+    stand: Option<Stand>,
+}
+
+#[derive(Serialize)]
+struct Cut {
+    height: f32,
+    normal: Vec3,
+}
+
+#[derive(Serialize)]
+struct Unsure {
+    #[serde(flatten)]
+    cut: Cut,
+    reason: &'static str,
+}
+
+#[derive(Serialize)]
+struct Stand {
+    degrees: f32,
+    lift: f32,
 }
 
 impl Tool for Command {
@@ -17,7 +82,137 @@ impl Tool for Command {
         &self.common
     }
 
-    fn run(&self, document: Document, _job: Job) -> Result<Outcome> {
-        Ok(Outcome::new("copied", &serde_json::json!({})).with_model(document))
+    fn run(&self, mut document: Document, _job: Job) -> Result<Outcome> {
+        let figure = Figure::read(&document);
+        let triangles_before = figure.triangles.len();
+        // Clips, points and lines have no base, and pass through.
+        let stored = if triangles_before > 0 { figure.require_surface()? } else { Surface::default() };
+        let (world, points) = stored.merged();
+        let up = self.cut_normal.unwrap_or(Vec3::Y);
+        let ground = match self.cut_height {
+            Some(height) => Ground::under(&world, Plane { up, offset: height * up.y }),
+            None => Ground::find(&world),
+        };
+        let edit = carry_out(&mut document, figure, &world, &points, &ground)?;
+        let report = Report {
+            removed: edit.is_some(),
+            loose_parts: ground.loose_parts,
+            cut: ground.cut.filter(|_| edit.is_some()).map(Cut::from),
+            soles: edit.as_ref().map_or(0, |edit| edit.soles),
+            clutter: ground.clutter,
+            triangles_before,
+            triangles_after: edit.map_or(triangles_before, |edit| edit.triangles),
+            unsure: ground.doubt.map(|(plane, reason)| Unsure { cut: plane.into(), reason }),
+            stand: (self.stand && triangles_before > 0).then(|| stand(&mut document, ground.up)),
+        };
+        let summary = report.summary(self.cut_height.is_some(), world.bounds().longest_side());
+        Ok(Outcome::new(summary, &report).with_model(document))
+    }
+}
+
+struct Edit {
+    soles: usize,
+    triangles: usize,
+}
+
+/// None when nothing changes.
+fn carry_out(
+    document: &mut Document,
+    figure: Figure,
+    world: &Surface,
+    points: &[u32],
+    ground: &Ground,
+) -> Result<Option<Edit>> {
+    if ground.fates.iter().all(|&fate| fate == Fate::Keep) {
+        return Ok(None);
+    }
+    let (nodes, mut parts) = (figure.rest.world(&figure.hierarchy), figure.parts);
+    let bound = |(joint, unbind): (usize, Mat4)| nodes[joint] * unbind;
+    let matrix = |part: &Part| part.skin.map_or(nodes[part.node], |skin| bound(figure.skins[skin][0]));
+    let matrices: Vec<Mat4> = parts.iter().map(matrix).collect();
+    let (mut clipper, mut changed) = (Clipper::new(world, ground.cut), Vec::new());
+    for (index, part) in parts.iter_mut().enumerate() {
+        let (points, fates) = (&points[part.vertices.clone()], &ground.fates[part.triangles.clone()]);
+        changed.push(clipper.clip(index, part, matrices[index].determinant() < 0.0, points, fates));
+    }
+    if !changed.contains(&true) {
+        return Ok(None);
+    }
+    let soles = soles::close(&mut parts, &matrices, &clipper.points, &clipper.rim, ground.up);
+    soles.iter().for_each(|&part| changed[part] = true);
+    let triangles = parts.iter().map(|part| part.data.triangles.len()).sum();
+    if triangles == 0 {
+        let (low, high) = (world.bounds().min.y, world.bounds().max.y);
+        return Err(Error::new("nothing is above the cut", format!("Give a --cut-height between {low} and {high}")));
+    }
+    store(document, parts.into_iter().zip(changed).filter(|it| it.1).map(|it| it.0).collect());
+    Ok(Some(Edit { soles: soles.len(), triangles }))
+}
+
+/// A node that shares its mesh gets a copy, since the others are cut elsewhere or not at all.
+fn store(document: &mut Document, mut parts: Vec<Part>) {
+    let mut users = vec![0; document.meshes.len()];
+    document.nodes.iter().filter_map(|node| node.mesh).for_each(|mesh| users[mesh] += 1);
+    for of_node in parts.chunk_by_mut(|a, b| a.node == b.node) {
+        let (node, mut mesh) = (of_node[0].node, of_node[0].mesh);
+        if users[mesh] > 1 {
+            users[mesh] -= 1;
+            document.meshes.push(document.meshes[mesh].clone());
+            mesh = document.meshes.len() - 1;
+            document.nodes[node].mesh = Some(mesh);
+        }
+        for part in of_node {
+            part.mesh = mesh;
+            part.data.compact();
+        }
+    }
+    document.replace_primitives(parts.iter().map(|part| (part.mesh, part.primitive, &part.data)));
+}
+
+fn stand(document: &mut Document, up: Vec3) -> Stand {
+    let (rotation, mut surface) = (Quat::from_rotation_arc(up, Vec3::Y), Figure::read(document).surface());
+    surface.positions.iter_mut().for_each(|position| *position = rotation * *position);
+    let lift = -surface.bounds().min.y;
+    move_scene(document, Transform { translation: Vec3::Y * lift, rotation, scale: Vec3::ONE });
+    Stand { degrees: Plane { up, offset: 0.0 }.tilt_degrees(), lift }
+}
+
+impl From<Plane> for Cut {
+    fn from(plane: Plane) -> Self {
+        Self { height: plane.height(), normal: plane.up }
+    }
+}
+
+impl Cut {
+    /// As flags, to a ten-thousandth of the model's size.
+    fn flags(&self, size: f32) -> String {
+        let decimals = (4.0 - size.log10().floor()).clamp(0.0, 30.0) as usize;
+        let Vec3 { x, y, z } = self.normal;
+        let tilt = if self.normal == Vec3::Y { String::new() } else { format!(" --cut-normal {x:.4},{y:.4},{z:.4}") };
+        format!("--cut-height {:.decimals$}{tilt}", self.height)
+    }
+}
+
+impl Report {
+    fn summary(&self, forced: bool, size: f32) -> String {
+        let mut said = Vec::new();
+        if self.loose_parts > 0 {
+            said.push(format!("removed a base of {}", count(self.loose_parts, "loose part")));
+        }
+        if let Some(cut) = &self.cut {
+            said.push(format!("cut off the base ({}) and closed {}", cut.flags(size), count(self.soles, "sole")));
+        }
+        if self.removed {
+            said.push(format!("{} -> {}", grouped(self.triangles_before), count(self.triangles_after, "triangle")));
+        } else if self.unsure.is_none() {
+            said.push(if forced { "nothing is under the cut" } else { "found no base" }.into());
+        }
+        if let Some(Unsure { cut, reason }) = &self.unsure {
+            said.push(format!("left what may be a base, since {reason}: {} removes it", cut.flags(size)));
+        }
+        if let Some(stand) = &self.stand {
+            said.push(format!("levelled by {:.1}° and stood on y = 0", stand.degrees));
+        }
+        said.join("; ")
     }
 }

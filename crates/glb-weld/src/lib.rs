@@ -1,19 +1,16 @@
 //! Merges vertices by distance, and removes triangles that add nothing.
 
-mod points;
 mod weld;
 
 use glbcore::character::MeshGroup;
 use glbcore::cli::{Common, Job, Outcome, Output, Tool};
 use glbcore::document::Document;
-use glbcore::geometry::Bounds;
+use glbcore::geometry::{Bounds, WELD_DISTANCE};
 use glbcore::text::{count, grouped};
 use glbcore::{Error, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 
-/// 0.0001 on a figure two units tall: above an exporter's rounding, and far below any modelled detail.
-const DEFAULT_DISTANCE: f32 = 0.00005;
 /// The distances of `--sweep`, as multiples of the default.
 const SWEEP: [f32; 7] = [0.0, 0.1, 1.0, 3.0, 10.0, 30.0, 100.0];
 
@@ -77,7 +74,7 @@ impl Tool for Command {
 
     fn run(&self, mut document: Document, job: Job) -> Result<Outcome> {
         let mut groups = MeshGroup::read_all(&document);
-        let default = DEFAULT_DISTANCE * longest_side(&groups)?;
+        let default = WELD_DISTANCE * longest_side(&groups)?;
         if self.sweep {
             if job.output.is_some_and(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("glb"))) {
                 return Err(Error::new("--sweep prints a table and writes no model", "Leave out -o, or --sweep"));

@@ -1,10 +1,9 @@
 //! Welding one group of primitives: near positions become equal, equal vertices merge, and idle triangles go.
 
-use crate::points::leaders;
 use glam::Vec3;
 use glbcore::character::MeshGroup;
 use glbcore::document::MeshData;
-use glbcore::geometry::Surface;
+use glbcore::geometry::{Surface, leaders};
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -3,6 +3,9 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+/// As a share of the longest side, and so 0.0001 on a figure two units tall: above an exporter's rounding, and far
+/// below any modelled detail.
+pub const WELD_DISTANCE: f32 = 0.00005;
 /// Cells this many distances wide mean that most positions need to look in only one or two of them.
 const CELL_DISTANCES: f64 = 8.0;
 
