@@ -132,7 +132,7 @@ impl Weigher<'_> {
             if total > 0.0 {
                 let rider = |bone: u32| self.riders[limbs.of_bone[bone as usize]].map_or(bone, |it| it as u32);
                 source.mix = given.into_iter().map(|(bone, weight)| (rider(bone), weight / total)).collect();
-                source.reach /= 2.0;
+                source.reach *= source.mix.iter().map(|pair| pair.1).fold(0.0, f32::max);
             }
         }
     }
