@@ -1,5 +1,6 @@
 //! Gives a static mesh another model's skeleton and clips.
 
+mod controls;
 mod donor;
 mod graft;
 mod guide;
@@ -7,8 +8,9 @@ mod layout;
 mod runs;
 mod weights;
 
+use controls::Controls;
 use donor::Donor;
-use glbcore::character::{Clip, Role};
+use glbcore::character::{Bone, Chain, Clip, Figure, KeyReducer, Role};
 use glbcore::cli::{Common, FitReport, Job, Outcome, Placing, Tool};
 use glbcore::document::{Document, Influences, MeshData, Node, unique_name};
 use glbcore::geometry::SurfaceTree;
@@ -17,6 +19,7 @@ use glbcore::text::count;
 use glbcore::{Error, Result};
 use guide::Guide;
 use layout::Layout;
+use rayon::prelude::*;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -78,15 +81,9 @@ impl Tool for Command {
         let skin = graft::graft(&mut document, donor, &layout, &stood.fit.skeleton, stood.raw_placement());
         stood.statue.put_back(&mut document, skin, &weights);
 
-        let retarget = retarget(donor, &document, &stood.fit)?;
-        let clips = retarget.clips(&donor.clips).into_iter().map(|clip| add_clip(&mut document, clip)).collect();
-        let report = Report {
-            fit,
-            bones: donor.joints.len(),
-            clips,
-            matched: guide.matched_share(),
-            travel_scale: retarget.stride(),
-        };
+        let (clips, travel_scale) = retargeted(donor, &document, skin, &stood.fit)?;
+        let clips = clips.into_iter().map(|clip| add_clip(&mut document, clip)).collect();
+        let report = Report { fit, bones: donor.joints.len(), clips, matched: guide.matched_share(), travel_scale };
         let summary = format!("{}, {}, {}", report.fit, count(report.bones, "bone"), count(donor.clips.len(), "clip"));
         Ok(Outcome::new(summary, &report).with_warnings(warnings).with_model(document))
     }
@@ -99,10 +96,15 @@ impl Command {
         if donor.clips.is_empty() {
             remarks.push(format!("{path} has no clips. Add some with glb-animate or glb-clipmerge"));
         }
-        let is_unmatched = |role: &Role| matches!(role, Role::Link(_, 0)) && donor.rig.node(*role).is_none();
-        let stiff = fit.skeleton.bones.iter().filter_map(|bone| bone.role).filter(is_unmatched);
-        let stiff: Vec<String> = stiff.map(|role| role.to_string().trim_end_matches(".1").to_owned()).collect();
-        let stiff = Vec::from_iter(stiff.into_iter().filter(|name| name != "spine" && name != "neck"));
+        let unmatched = |bone: &Bone| match bone.role {
+            None => Some(bone.name.clone()),
+            Some(Role::Link(Chain::Spine | Chain::Neck, _)) => None,
+            Some(role @ (Role::Link(_, 0) | Role::Jaw | Role::Eye(_))) if donor.rig.node(role).is_none() => {
+                Some(role.to_string().trim_end_matches(".1").to_owned())
+            }
+            Some(_) => None,
+        };
+        let stiff: Vec<String> = fit.skeleton.bones.iter().filter_map(unmatched).collect();
         if !stiff.is_empty() {
             remarks.push(format!(
                 "the donor has no bones for these parts, so they move with the body: {}",
@@ -138,12 +140,22 @@ fn joint_weights(
     }
 }
 
-/// Retargeting takes a figure that stands nearly square to the axes for square, so it is shown one that faces +Z.
-fn retarget(donor: &Donor, document: &Document, fit: &Fit) -> Result<Retarget> {
+/// The donor's clips for the skin's skeleton, and what their travel was multiplied by.
+fn retargeted(donor: &Donor, document: &Document, skin: usize, fit: &Fit) -> Result<(Vec<Clip>, f32)> {
+    // Retargeting takes a figure that stands nearly square to the axes for square, so it is shown one that faces +Z.
     let (mut turned, scene) = (document.clone(), document.scene.unwrap_or(0));
     let children = std::mem::take(&mut turned.scenes[scene].nodes);
     turned.add_node(Node { children, rotation: Some(fit.facing().inverse()), ..Node::default() }, None);
-    Retarget::new(&donor.document, &turned)
+    let retarget = Retarget::new(&donor.document, &turned)?.keeping_all_keys();
+    let controls = Controls::new(donor, &turned, &document.skins[skin].joints);
+    let reducer = KeyReducer::new(&Figure::read(&turned));
+    let carry = |theirs: &Clip| {
+        let mut ours = retarget.clip(theirs);
+        controls.follow(theirs, &mut ours);
+        reducer.reduce(&mut ours, KeyReducer::DEFAULT_ERROR);
+        ours
+    };
+    Ok((donor.clips.par_iter().map(carry).collect(), retarget.stride()))
 }
 
 /// Returns its name, which is the donor's unless that is empty or taken.
