@@ -80,9 +80,8 @@ impl Tool for Command {
         }
         let names = Names::open(&self.names)?;
         let mut stood = self.placing.stand(&mut document, None)?;
-        let saved = self.save_skeleton.as_ref().map(|path| {
-            Output::File(job.side_file(path), rigging::skeleton_json(&stood.fit, stood.raw_placement()).into_bytes())
-        });
+        let saved =
+            self.save_skeleton.as_ref().map(|path| Output::File(job.side_file(path), stood.skeleton_json().into()));
         let mut bound = rigging::bind(&mut stood.statue.meshes, &mut stood.fit, self.placing.arms);
         let (fit_report, warnings) = (stood.report(&bound), stood.warnings(&bound));
         let from_raw = stood.raw_placement();

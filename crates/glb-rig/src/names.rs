@@ -50,7 +50,7 @@ impl Names {
                 _ => return Err(error(format!("{value} is not a name"), "Give a name in quotes, or null for none")),
             };
             if key == "base" {
-                let scheme = |word: String| Naming::from_str(&word, true).map_err(|_| word);
+                let scheme = |word: String| Naming::from_str(word.trim(), true).map_err(|_| word);
                 let scheme = name.map(scheme).transpose();
                 names.scheme = scheme.map_err(|word| file.unknown_name("scheme", &word, schemes()))?;
                 continue;

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::character::{Body, Placement, Statue};
 use crate::document::Document;
 use crate::geometry::Bounds;
-use crate::rigging::{Arms, Bound, Fit, Hints, LimbReport, SkeletonFile, fit};
+use crate::rigging::{Arms, Bound, Fit, Hints, LimbReport, SkeletonFile, fit, skeleton_json};
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use glam::Vec3;
@@ -67,6 +67,7 @@ pub struct Stood {
     yaw: f32,
     /// From the input to the statue.
     placement: Placement,
+    file: Option<SkeletonFile>,
 }
 
 #[derive(Serialize)]
@@ -90,11 +91,11 @@ impl Placing {
         let file = self.skeleton.as_deref().map(SkeletonFile::open).transpose()?;
         let statue = Statue::take(document)?;
         let (surface, body) = (statue.surface(), self.body.or(body));
-        let fit = match file {
+        let fit = match &file {
             Some(file) => file.fit(&surface, statue.earlier, body, self.yaw)?,
             None => fit(&surface, body, &Hints { yaw: self.yaw, ..Hints::default() })?,
         };
-        let mut stood = Stood { statue, yaw: fit.yaw, fit, placement: Placement::NONE };
+        let mut stood = Stood { statue, yaw: fit.yaw, fit, placement: Placement::NONE, file };
         if !self.keep_transform {
             let height = self.height.or((stood.fit.skeleton.body == Body::Humanoid).then_some(HUMANOID_HEIGHT));
             stood.place(document, surface.bounds(), height);
@@ -123,6 +124,11 @@ impl Stood {
     /// From the raw mesh to the statue, however often it has been rigged.
     pub fn raw_placement(&self) -> Placement {
         self.statue.earlier.then(self.placement)
+    }
+
+    /// The fit as a skeleton file.
+    pub fn skeleton_json(&self) -> String {
+        skeleton_json(&self.fit, self.raw_placement(), self.file.as_ref())
     }
 
     pub fn report(&self, bound: &Bound) -> FitReport {

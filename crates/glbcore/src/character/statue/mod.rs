@@ -11,7 +11,7 @@ use glam::Mat4;
 
 #[derive(Debug, Clone)]
 pub struct Statue {
-    /// The triangles, as they stand at rest. Primitives that differ in nothing but their vertices are joined.
+    /// The triangles, in the pose that they were bound in. Primitives that differ in nothing but their vertices are joined.
     pub meshes: Vec<MeshData>,
     /// From the raw mesh to the input, when these tools have rigged it before.
     pub earlier: Placement,

@@ -2,10 +2,11 @@
 
 use super::{Home, Statue};
 use crate::Result;
-use crate::character::{BoneNote, Figure, Placement};
+use crate::character::{BoneNote, Figure, Placement, Pose};
 use crate::document::{Document, Influences, Json, Mesh, MeshData, Node, Transform, as_index, unit_rotation};
 use crate::text::count;
 use glam::{Mat4, Quat, Vec3};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -17,7 +18,9 @@ impl Statue {
     pub fn take(document: &mut Document) -> Result<Self> {
         let figure = Figure::read(document);
         figure.require_surface()?;
-        let (world, shown) = (figure.rest.world(&figure.hierarchy), document.shown_nodes());
+        // A mesh was modelled in its bind pose, and skeleton files are in that pose too.
+        let world = Pose::bind(document, &figure.hierarchy).world(&figure.hierarchy);
+        let shown = document.shown_nodes();
         let mut is_shown = vec![false; world.len()];
         shown.iter().for_each(|&node| is_shown[node] = true);
         let mut is_bone = vec![false; world.len()];
@@ -97,8 +100,9 @@ impl Statue {
             }
         }
         document.undeclare_unused_instancing();
+        let shown: FxHashSet<usize> = shown.iter().copied().collect();
         let holders = document.nodes.iter().enumerate().filter(|(node, _)| !shown.contains(node));
-        let elsewhere: Vec<usize> = holders.filter_map(|(_, node)| node.mesh).collect();
+        let elsewhere: FxHashSet<usize> = holders.filter_map(|(_, node)| node.mesh).collect();
         for source in sources.into_iter().filter(|source| !elsewhere.contains(source)) {
             document.meshes[source].primitives.clear();
         }
@@ -133,8 +137,8 @@ impl Statue {
         document.retain_channels(|channel| !moves(channel.target.node, &channel.target.path));
         if self.old_bones > 0 {
             self.warnings.push(format!(
-                "it had a skeleton already, so its {} and the motion of {} are removed. To keep them and solve only \
-                 new weights, use glb-rig --reskin",
+                "it had a skeleton already, so its {} and the motion of {} are removed. To keep them, use \
+                 glb-rig --reskin for new weights, or glb-clipmerge for more clips",
                 count(self.old_bones, "bone"),
                 count(lost, "clip"),
             ));

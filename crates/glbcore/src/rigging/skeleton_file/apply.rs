@@ -20,7 +20,7 @@ impl SkeletonFile {
         let (bounds, placement) = (surface.bounds(), self.placement.unwrap_or(earlier));
         let mut entries = self.entries_in(earlier.matrix() * placement.matrix().inverse(), bounds)?;
         let mut yaw = yaw.or(self.yaw.map(|yaw| yaw + placement.yaw - earlier.yaw));
-        let (body, mut omitted) = (body.or(self.body), self.omitted.clone());
+        let body = body.or(self.body);
         if let Some(side) = self.mirror {
             let originals: Vec<Key> = entries.iter().filter_map(|entry| entry.key.twin(side)).collect();
             entries.retain(|entry| !originals.contains(&entry.key));
@@ -28,7 +28,6 @@ impl SkeletonFile {
             let hips = entries.iter().find(|entry| entry.key == Key::Role(Role::Hips)).map(|entry| entry.fields.at);
             let middle = hips.unwrap_or(first.skeleton.bones[first.skeleton.find(Role::Hips).unwrap_or(0)].head);
             entries.extend(mirror::twins(&entries, side, middle, first.facing() * Vec3::X));
-            omitted.extend(self.omitted.iter().filter_map(|key| key.twin(side)));
             yaw = Some(first.yaw);
         }
         let mut fit = pinned_fit(surface, body, yaw, &entries)?;
@@ -37,7 +36,7 @@ impl SkeletonFile {
         // Parents first, since the last link of a chain takes its length from the one before.
         entries.sort_by_key(|entry| find(editor.skeleton, &entry.key));
         entries.iter().for_each(|entry| editor.set_ends(entry, &entries));
-        self.remove_bones(&mut fit.skeleton, &entries, &omitted)?;
+        self.remove_bones(&mut fit.skeleton, &entries)?;
         for side in Side::BOTH {
             for (limb, joints) in [("Arm", &Role::arm(side)[1..]), ("Leg", &Role::leg(side)[..3])] {
                 if joints.iter().all(|&role| lists(&entries, role)) {
@@ -98,9 +97,9 @@ impl SkeletonFile {
     }
 
     /// Takes out what the file omits, and fitted links beyond the tip of a listed chain.
-    fn remove_bones(&self, skeleton: &mut Skeleton, entries: &[Entry], omitted: &[Key]) -> Result<()> {
+    fn remove_bones(&self, skeleton: &mut Skeleton, entries: &[Entry]) -> Result<()> {
         let mut removed = vec![false; skeleton.bones.len()];
-        for key in omitted {
+        for key in &self.omitted {
             match (key, find(skeleton, key)) {
                 (Key::Role(role @ (Role::Root | Role::Hips)), _) => {
                     return Err(self.source.error_at("/omit", format!("\"{role}\" is needed"), "Take it off the list"));
@@ -140,10 +139,7 @@ fn pinned_fit(surface: &Surface, body: Option<Body>, yaw: Option<f32>, entries: 
 }
 
 fn find(skeleton: &Skeleton, key: &Key) -> Option<usize> {
-    match key {
-        Key::Role(role) => skeleton.find(*role),
-        Key::Own(name) => skeleton.bones.iter().position(|bone| bone.role.is_none() && bone.name == *name),
-    }
+    skeleton.bones.iter().position(|bone| Key::of_bone(bone) == *key)
 }
 
 /// The roles that a bone hangs on unless the file says otherwise, the likeliest first.

@@ -7,7 +7,7 @@ mod save;
 pub use save::skeleton_json;
 
 use crate::Result;
-use crate::character::{Body, Chain, Naming, Placement, Role, Side};
+use crate::character::{Body, Bone, Chain, Naming, Placement, Role, Side};
 use crate::user_file::UserFile;
 use clap::ValueEnum;
 use glam::Vec3;
@@ -55,20 +55,13 @@ struct Entry {
 struct Stored {
     #[serde(rename = "version")]
     _version: Option<IgnoredAny>,
-    body: Option<Body>,
+    body: Option<String>,
     placement: Option<Placement>,
     yaw: Option<f32>,
-    mirror: Option<Mirror>,
+    mirror: Option<String>,
     #[serde(default)]
     omit: Vec<String>,
     bones: BTreeMap<String, PointOrFields>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Mirror {
-    Left,
-    Right,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -105,7 +98,20 @@ impl<'de> Deserialize<'de> for PointOrFields {
     }
 }
 
+impl std::fmt::Display for Key {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Role(role) => role.fmt(formatter),
+            Self::Own(name) => name.fmt(formatter),
+        }
+    }
+}
+
 impl Key {
+    fn of_bone(bone: &Bone) -> Self {
+        bone.role.map_or_else(|| Self::Own(bone.name.clone()), Self::Role)
+    }
+
     /// A role goes by its own spelling, or by any engine's name for it.
     fn of(spelling: &str) -> Self {
         let bare = |name: &str| name.rsplit(':').next().unwrap_or_default().to_lowercase();
@@ -125,6 +131,19 @@ pub fn common_roles() -> impl Iterator<Item = Role> {
     Role::named().into_iter().chain(chains.flat_map(|chain| (0..12).map(move |link| Role::Link(chain, link))))
 }
 
+/// The option that a word of the file spells, in any case.
+fn choose<T: Copy>(
+    source: &UserFile,
+    word: Option<String>,
+    kind: &str,
+    all: &[T],
+    spell: fn(T) -> String,
+) -> Result<Option<T>> {
+    let Some(word) = word else { return Ok(None) };
+    let found = all.iter().copied().find(|&option| spell(option).eq_ignore_ascii_case(word.trim()));
+    found.map(Some).ok_or_else(|| source.unknown_name(kind, &word, all.iter().copied().map(spell)))
+}
+
 impl SkeletonFile {
     pub fn open(path: &Path) -> Result<Self> {
         let source = UserFile::open(path)?;
@@ -142,13 +161,16 @@ impl SkeletonFile {
             let parent = fields.parent.as_deref().map(Key::of);
             Some(Entry { key: Key::of(spelling), spelling: spelling.clone(), fields, parent })
         };
+        let mirror = choose(&source, stored.mirror, "side", &Side::BOTH, |side| side.word().to_owned())?;
+        let mut omitted: Vec<Key> = stored.omit.iter().map(|spelling| Key::of(spelling)).collect();
+        omitted.extend(Vec::from_iter(omitted.iter().filter_map(|key| key.twin(mirror?))));
         let file = Self {
             entries: spellings.filter_map(entry).collect(),
-            body: stored.body,
+            body: choose(&source, stored.body, "body", Body::value_variants(), |body| body.to_string())?,
             placement: stored.placement,
             yaw: stored.yaw,
-            mirror: stored.mirror.map(|side| if matches!(side, Mirror::Left) { Side::Left } else { Side::Right }),
-            omitted: stored.omit.iter().map(|spelling| Key::of(spelling)).collect(),
+            mirror,
+            omitted,
             source,
         };
         file.check_keys()?;

@@ -1,7 +1,7 @@
 //! Writes a skeleton file, one bone a line.
 
-use super::VERSION;
 use super::apply::usual_parent;
+use super::{Entry, Key, SkeletonFile, VERSION};
 use crate::character::{Bone, Placement, Role};
 use crate::rigging::Fit;
 use glam::Vec3;
@@ -10,13 +10,14 @@ use serde_json::json;
 /// Points are rounded to about this share of the skeleton's size, which is a fifth of a millimetre on a person.
 const PRECISION: f32 = 1e-4;
 
-/// `placement` leads from the raw mesh to the space that the fit is in.
-pub fn skeleton_json(fit: &Fit, placement: Placement) -> String {
+/// `placement` leads from the raw mesh to the space that the fit is in. What the `source` of the fit omits, and the
+/// hinges that it sets, are written again.
+pub fn skeleton_json(fit: &Fit, placement: Placement, source: Option<&SkeletonFile>) -> String {
     let (skeleton, bones) = (&fit.skeleton, &fit.skeleton.bones);
     let size = skeleton.size();
     let decimals = (-(PRECISION * size).log10()).ceil().clamp(0.0, 30.0) as usize;
     let point = |point: Vec3| list(point.to_array().map(|number| rounded(number, decimals)));
-    let key = |bone: &Bone| json!(bone.role.map_or_else(|| bone.name.clone(), |role| role.to_string()));
+    let key = |bone: &Bone| json!(Key::of_bone(bone).to_string());
     let line = |(index, bone): (usize, &Bone)| {
         let mut fields = Vec::new();
         if let Some(parent) =
@@ -28,7 +29,7 @@ pub fn skeleton_json(fit: &Fit, placement: Placement) -> String {
         if !ends_at_child && bone.role != Some(Role::Root) {
             fields.push(format!("\"tip\": {}", point(bone.tail)));
         }
-        if bone.role.is_none() {
+        if bone.role.is_none() || source.is_some_and(|file| file.sets_hinge(&Key::of_bone(bone))) {
             fields.push(format!("\"hinge\": {}", list(bone.hinge.to_array().map(|number| rounded(number, 3)))));
         }
         if !bone.deforms && bone.role != Some(Role::Root) {
@@ -41,14 +42,28 @@ pub fn skeleton_json(fit: &Fit, placement: Placement) -> String {
     };
     let Placement { yaw, scale, offset } = placement;
     let offset = list(offset.to_array().map(|number| number.to_string()));
-    let lines = [
+    let mut lines = vec![
         format!("\"version\": {VERSION}"),
         format!("\"body\": \"{}\"", skeleton.body),
         format!("\"placement\": {{\"yaw\": {yaw}, \"scale\": {scale}, \"offset\": {offset}}}"),
         format!("\"yaw\": {}", fit.yaw),
         format!("\"bones\": {{\n{}\n  }}", Vec::from_iter(bones.iter().enumerate().map(line)).join(",\n")),
     ];
+    let omitted = source.iter().flat_map(|file| &file.omitted).filter(|key| matches!(key, Key::Role(_)));
+    let omitted = Vec::from_iter(omitted.map(Key::to_string));
+    if !omitted.is_empty() {
+        lines.insert(lines.len() - 1, format!("\"omit\": {}", json!(omitted)));
+    }
     format!("{{\n  {}\n}}\n", lines.join(",\n  "))
+}
+
+impl SkeletonFile {
+    fn sets_hinge(&self, key: &Key) -> bool {
+        let is_about = |entry: &Entry| {
+            entry.key == *key || self.mirror.and_then(|side| entry.key.twin(side)).as_ref() == Some(key)
+        };
+        self.entries.iter().any(|entry| entry.fields.hinge.is_some() && is_about(entry))
+    }
 }
 
 fn list(numbers: [String; 3]) -> String {
