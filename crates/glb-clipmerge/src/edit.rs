@@ -56,6 +56,11 @@ pub(crate) fn edit(
                 (_, true) => Some(travel.move_to_root(&mut take.clip)),
                 _ => None,
             });
+        // glb-animate notes whether a clip travels.
+        let noted = take.clip.rest.get_mut("extras").and_then(|extras| extras.get_mut("rootMotion"));
+        if let Some(travels) = noted.filter(|_| in_place.contains(&index)) {
+            *travels = false.into();
+        }
         if let Some(rate) = command.fps {
             timing::resample(&mut take.clip, rate);
         }

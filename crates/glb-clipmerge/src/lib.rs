@@ -13,6 +13,7 @@ mod travel;
 
 pub use options::Command;
 
+use glam::Vec3;
 use glbcore::character::{Clip, Hierarchy, Pose, Rig, Role};
 use glbcore::cli::{Common, Job, Outcome, Tool};
 use glbcore::document::Document;
@@ -23,6 +24,9 @@ use rayon::prelude::*;
 use report::{ClipReport, FileReport, Reason, Report};
 use takes::Take;
 
+/// A scale this near to one is one but for rounding.
+const UNIT_SCALE: f32 = 0.001;
+
 impl Tool for Command {
     fn common(&self) -> &Common {
         &self.common
@@ -32,7 +36,11 @@ impl Tool for Command {
         let mut report = Report::default();
         let opened: Vec<Result<Document>> =
             self.files.par_iter().map(|file| Document::open(&file.path, self.common.allow_outside)).collect();
-        let sources: Vec<Document> = opened.into_iter().collect::<Result<_>>()?;
+        let mut sources: Vec<Document> = opened.into_iter().collect::<Result<_>>()?;
+        // One skeleton is often stored both in metres and in centimetres under a scale, and its curves can be copied.
+        if base.nodes.iter().all(|node| node.transform().scale.abs_diff_eq(Vec3::ONE, UNIT_SCALE)) {
+            sources.iter_mut().for_each(|source| _ = source.bake_units());
+        }
         let map = self.map.as_deref().map(|path| Map::open(path, &base, &sources)).transpose()?;
         let mut takes = takes::choose(self, self.read_takes(&base, &sources, job, &mut report)?, &mut report)?;
 

@@ -1,5 +1,6 @@
 //! What the tests share: running the real binaries, building shapes in code, and checking every output.
 
+pub mod motion;
 mod run;
 pub mod shapes;
 

@@ -39,7 +39,8 @@ impl<'a> Lines<'a> {
             (0..track.times.len()).flat_map(|key| track.key_value(key)).fold(0.0, |most, it| it.abs().max(most));
         let size = if track.property == Property::Rotation || largest == 0.0 { 1.0 } else { f64::from(largest) };
         let mut lines = Self { track, rest: rest.as_dquat(), tolerance: TOLERANCE * size, keys: Vec::new() };
-        for &time in &track.times {
+        // Some importers start a take at its first key.
+        for &time in [0.0].iter().chain(&track.times) {
             if lines.keys.last().is_some_and(|last| time <= last.0) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Materials as Phong, with their textures embedded. Roughness and metalness go in the slots that Blender reads them from.
 
 use super::geometry::uv_set_name;
-use super::property::{choice, double, number, switched_on, text, triple};
+use super::property::{choice, double, number, switched_on, text, triple, vector};
 use super::record::{Raw, Record};
 use super::scene::{Id, Scene};
 use crate::file_names::{image_extension, image_stem};
@@ -67,7 +67,7 @@ impl<'a> Materials<'a> {
             number("Shininess", shininess),
             number("ShininessExponent", shininess),
             number("ReflectionFactor", metalness),
-            super::property::vector("NormalMap", DVec3::ZERO),
+            vector("NormalMap", DVec3::ZERO),
         ];
         let name = material["name"].as_str().map_or(format!("Material{}", self.written.len() + 1), str::to_owned);
         let id = scene.add(["Material", "Material", ""], &name, |material| {

@@ -10,10 +10,10 @@ mod scene;
 mod skin;
 mod takes;
 
-use glbcore::Result;
 use glbcore::character::{Clip, Figure};
-use glbcore::document::Document;
+use glbcore::document::{Document, Node};
 use glbcore::text::count;
+use glbcore::{Error, Result};
 use scene::Scene;
 
 const CENTIMETRES: f64 = 100.0;
@@ -28,6 +28,9 @@ pub(crate) struct Written {
 pub(crate) fn write(document: &Document, fps: Option<u32>) -> Result<Written> {
     let (mut scene, mut warnings) = (Scene::default(), Vec::new());
     let (figure, clips) = (Figure::read(document), Clip::read_all(document));
+    if figure.parts.is_empty() && clips.is_empty() && document.skins.is_empty() {
+        return Err(Error::new("its scene has no triangles, bones or clips for an FBX to hold", "Write it as GLB"));
+    }
     let mut models = models::Models::write(&mut scene, document, &figure);
     let mut materials = materials::Materials::new(document);
     let mut binder = skin::Binder::new(document, &figure);
@@ -50,9 +53,8 @@ pub(crate) fn write(document: &Document, fps: Option<u32>) -> Result<Written> {
     takes::write(&mut scene, &models, &figure.rest, &clips, fps);
 
     let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let instanced = |node: &&glbcore::document::Node| {
-        node.rest.get("extensions").is_some_and(|all| all.get("EXT_mesh_gpu_instancing").is_some())
-    };
+    let instanced =
+        |node: &&Node| node.rest.get("extensions").is_some_and(|all| all.get("EXT_mesh_gpu_instancing").is_some());
     let left_out = [
         (primitives.filter(|primitive| !primitive.has_triangles()).count(), "primitive", " of points or lines"),
         (clips.iter().map(|clip| clip.foreign.len()).sum(), "channel", " of materials or other properties"),

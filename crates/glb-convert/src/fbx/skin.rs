@@ -63,7 +63,8 @@ impl<'a> Binder<'a> {
                         [Record::new("Indexes").value(&vertices[..]), Record::new("Weights").value(&weights[..])];
                     let cluster = cluster.field("Version", 100).child(Record::new("UserData").value("").value(""));
                     let cluster = cluster.children(lists.into_iter().filter(|_| !vertices.is_empty()));
-                    cluster.field("Transform", unbind).field("TransformLink", unbind.inverse())
+                    let cluster = cluster.field("Transform", unbind).field("TransformLink", unbind.inverse());
+                    cluster.field("TransformAssociateModel", self.armature(models, node))
                 });
             scene.connect(cluster, skin);
             scene.connect(bone, cluster);
@@ -71,8 +72,17 @@ impl<'a> Binder<'a> {
         self.bound_meshes.push(model);
     }
 
+    /// The world matrix of the node that a bone's skeleton hangs from. Blender places the mesh by it.
+    fn armature(&self, models: &Models, bone: usize) -> DMat4 {
+        let holder = self.figure.hierarchy.lineage(bone).find(|&node| !models.is_bone[node]);
+        holder.map_or(DMat4::IDENTITY, |node| in_centimetres(self.world[node].as_dmat4()))
+    }
+
     /// Autodesk's reader rejects a bind pose that lacks a bound mesh, a bone, or any node above a bone.
     pub fn write_bind_pose(&self, scene: &mut Scene, models: &Models) {
+        if self.document.skins.is_empty() {
+            return;
+        }
         let (hierarchy, mut is_posed) = (&self.figure.hierarchy, models.is_bone.clone());
         for &node in hierarchy.order.iter().rev() {
             hierarchy.parents[node].into_iter().for_each(|parent| is_posed[parent] |= is_posed[node]);

@@ -114,10 +114,15 @@ impl<'a> Curves<'a> {
         let node = scene.add(["AnimationCurveNode", "AnimCurveNode", ""], name, |node| node.properties(defaults));
         scene.connect(node, self.layer);
         for &(channel, slot) in channels {
-            let values: Vec<f32> = self.keys.iter().map(|key| (key.1[slot] * factor) as f32).collect();
+            let mut values: Vec<f32> = self.keys.iter().map(|key| (key.1[slot] * factor) as f32).collect();
+            let mut ticks = self.ticks.clone();
+            if values.len() > 2 && values.iter().all(|&value| value == values[0]) {
+                values.truncate(2);
+                ticks.drain(1..ticks.len() - 1);
+            }
             let curve = scene.add(["AnimationCurve", "AnimCurve", ""], "", |curve| {
                 let curve = curve.field("Default", f64::from(values[0])).field("KeyVer", 4008);
-                let curve = curve.field("KeyTime", &self.ticks[..]).field("KeyValueFloat", &values[..]);
+                let curve = curve.field("KeyTime", &ticks[..]).field("KeyValueFloat", &values[..]);
                 let curve = curve.field("KeyAttrFlags", &[LINEAR][..]).field("KeyAttrDataFloat", &TANGENTS[..]);
                 curve.field("KeyAttrRefCount", &[values.len() as i32][..])
             });

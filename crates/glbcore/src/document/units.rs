@@ -70,6 +70,12 @@ impl Document {
                     transform.scale = Vec3::ONE;
                 }
                 node.set_transform(transform);
+                // The end of a bone that glb-rig made is noted in the bone's own space.
+                let tip =
+                    node.rest.get_mut("extras").and_then(|extras| extras.pointer_mut("/glbTools/tip")?.as_array_mut());
+                for value in tip.into_iter().flatten() {
+                    *value = value.as_f64().map(|length| length as f32 * unit).into();
+                }
                 changed += usize::from(!is_same(above, unit));
             }
         }

@@ -54,7 +54,24 @@ impl Skins {
         (index, joints.into_iter().map(|joint| self.0[index].add(joint)).collect())
     }
 
-    pub fn store(self, import: &mut Import) -> Result<()> {
+    /// A skeleton that moves no vertex still gets a skin, which marks its nodes as bones and holds its bind pose.
+    /// A file of clips without a bind pose gets none, since its nodes may hold any frame.
+    fn add_unbound(&mut self, import: &Import) {
+        let bound =
+            |bone: &ufbx::Node| Some(affine(&ufbx::get_bone_pose(bone.bind_pose.as_ref()?, bone)?.bone_to_world));
+        let mut joints = Joints::default();
+        for bone in import.scene.nodes.iter().filter(|node| node.bone.is_some()) {
+            let at_rest = (!import.document.meshes.is_empty()).then(|| affine(&bone.node_to_world));
+            let unbind = bound(bone).or(at_rest).map(|world| single(world.inverse())).filter(Mat4::is_finite);
+            import.node_of(bone).zip(unbind).into_iter().for_each(|joint| _ = joints.add(joint));
+        }
+        self.0.extend((!joints.list.is_empty()).then_some(joints));
+    }
+
+    pub fn store(mut self, import: &mut Import) -> Result<()> {
+        if self.0.is_empty() {
+            self.add_unbound(import);
+        }
         let mut is_bone = vec![false; import.document.nodes.len()];
         let bones = import.scene.nodes.iter().filter(|node| node.bone.is_some());
         bones.filter_map(|node| import.node_of(node)).for_each(|node| is_bone[node] = true);

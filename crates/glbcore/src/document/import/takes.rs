@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
 /// Curves are sampled at the file's rate, held within these frames a second.
-const RATES: RangeInclusive<f64> = 30.0..=120.0;
+const RATES: RangeInclusive<f64> = 24.0..=120.0;
 /// A curve that strays less than this share of its value is constant but for rounding.
 const CONSTANT: f32 = 2e-6;
 

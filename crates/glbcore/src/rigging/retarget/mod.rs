@@ -6,6 +6,7 @@ mod ground;
 mod mapping;
 mod performer;
 mod probes;
+mod stand;
 mod tracks;
 
 use crate::character::{Body, Clip, Figure, KeyReducer, MorphMatch, Pose, Rig, Role};
@@ -15,6 +16,8 @@ use glam::{Mat4, Quat, Vec3};
 use mapping::Driver;
 use performer::Performer;
 use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
 
 /// Built once for two skeletons, and used for any number of clips.
 pub struct Retarget {
@@ -61,7 +64,11 @@ impl Retarget {
         }
         let (documents, figure) = ([source.0, target.0], Figure::read(target.0));
         let performer = |figure: &Figure, (document, rig): (&Document, Rig)| {
-            Performer::new(figure, Pose::bind(document, &figure.hierarchy), rig)
+            let mut bind = Pose::bind(document, &figure.hierarchy);
+            if document.skins.is_empty() && document.meshes.is_empty() {
+                bind = stand::standing(bind, &figure.hierarchy, &rig);
+            }
+            Performer::new(figure, bind, rig)
         };
         let (source, target) = (performer(&Figure::read(source.0), source)?, performer(&figure, target)?);
         let drivers = mapping::drivers(documents, &source, &target, pairs);
@@ -139,10 +146,22 @@ impl Retarget {
         tracks.extend(clip.tracks.iter().flat_map(|track| self.morphs.carry(track)));
         let mut result = Clip { tracks, ..clip };
         result.keep_only_portable();
+        self.carry_ground_speed(&mut result);
         if let Some(error) = self.key_error {
             self.reducer.reduce(&mut result, error);
         }
         result
+    }
+
+    /// glb-animate records how fast the ground must pass for a clip's feet to hold still.
+    fn carry_ground_speed(&self, clip: &mut Clip) {
+        let Some(extras) = clip.rest.get_mut("extras") else { return };
+        if let Some(speed) = extras["groundSpeed"].as_f64() {
+            extras["groundSpeed"] = json!(speed as f32 * self.stride);
+        }
+        if let Ok(velocity) = Vec3::deserialize(&extras["groundVelocity"]) {
+            extras["groundVelocity"] = json!(self.carried(velocity));
+        }
     }
 
     /// The target's pose for one of the source's, given as turns from its reference pose and as world matrices.
