@@ -24,7 +24,7 @@ fn is_unknown(name: &str) -> bool {
 }
 
 /// Removes one extension from an object, and its `extensions` when that was the last.
-pub(super) fn take_extension(object: &mut Json, name: &str) -> Option<Value> {
+pub fn take_extension(object: &mut Json, name: &str) -> Option<Value> {
     let all = object.get_mut("extensions")?.as_object_mut()?;
     let taken = all.shift_remove(name)?;
     if all.is_empty() {

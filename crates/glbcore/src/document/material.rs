@@ -28,6 +28,18 @@ impl TextureUse {
         let uv = self.uv_transform.transform_point2(uv);
         Vec2::new(wrapped(uv.x, self.wrap[0]), wrapped(uv.y, self.wrap[1]))
     }
+
+    /// The decoded image at a vertex's UV, filtered bilinearly, from 0 to 1.
+    #[inline]
+    pub fn sample(&self, image: &RgbaImage, uv: Vec2) -> Vec4 {
+        let size = glam::UVec2::from(image.dimensions());
+        let at = (self.place(uv) * size.as_vec2() - 0.5).max(Vec2::ZERO);
+        let (low, between) = (at.as_uvec2().min(size - 1), at.fract());
+        let high = (low + 1).min(size - 1);
+        let texel = |x, y| Vec4::from(image.get_pixel(x, y).0.map(f32::from));
+        let row = |y| texel(low.x, y).lerp(texel(high.x, y), between.x);
+        row(low.y).lerp(row(high.y), between.y) / 255.0
+    }
 }
 
 pub fn srgb_to_linear(value: f32) -> f32 {
@@ -95,6 +107,24 @@ impl Image {
         texels
             .write_to(&mut bytes, image::ImageFormat::Png)
             .map_err(|error| Error::new(format!("cannot encode a PNG: {error}"), "Use a smaller texture"))?;
+        Ok(Self::new(bytes.into_inner(), None))
+    }
+
+    /// As JPEG or WebP when `mime_type` says so, and otherwise as PNG. An alpha that is solid all over is left out.
+    pub fn encode(texels: RgbaImage, mime_type: &str) -> Result<Self> {
+        use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
+        /// High enough that a second JPEG encoding adds nothing visible.
+        const JPEG_QUALITY: u8 = 92;
+        let (solid, mut bytes) = (texels.pixels().all(|texel| texel[3] == u8::MAX), std::io::Cursor::new(Vec::new()));
+        let texels = if solid { DynamicImage::from(texels).into_rgb8().into() } else { DynamicImage::from(texels) };
+        match ImageFormat::from_mime_type(mime_type) {
+            Some(ImageFormat::Jpeg) if solid => {
+                texels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))
+            }
+            Some(ImageFormat::WebP) => texels.write_to(&mut bytes, ImageFormat::WebP),
+            _ => texels.write_to(&mut bytes, ImageFormat::Png),
+        }
+        .map_err(|error| Error::new(format!("cannot encode an image: {error}"), "Use a smaller texture"))?;
         Ok(Self::new(bytes.into_inner(), None))
     }
 

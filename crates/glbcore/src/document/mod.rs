@@ -28,6 +28,7 @@ mod write;
 pub use accessor::{Accessor, Component, Shape};
 pub use attribute::Attribute;
 pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
+pub use extensions::take_extension;
 pub use material::{TextureUse, linear_to_srgb, srgb_to_linear};
 pub use mesh_data::{Influences, MeshData, add_weight, main_joint};
 pub use objects::*;

@@ -90,6 +90,16 @@ impl Surface {
         normals.into_iter().map(Vec3::normalize_or_zero).collect()
     }
 
+    /// A unit normal for each triangle corner: smooth across seams, and hard at edges sharper than `crease_degrees`.
+    pub fn corner_normals(&self, crease_degrees: f32) -> Vec<Vec3> {
+        let (corners, positions) = (self.triangles.as_flattened(), bytemuck::cast_slice(&self.positions));
+        let normals = match meshopt::VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) {
+            Ok(vertices) => meshopt::generate_normals(Some(corners), &vertices, crease_degrees.to_radians(), 0.0),
+            Err(_) => vec![[0.0; 3]; corners.len()],
+        };
+        normals.into_iter().map(|normal| Vec3::from(normal).normalize_or(Vec3::Y)).collect()
+    }
+
     /// On stored vertices these are the parts (UV charts); on a merged surface, the islands.
     pub fn islands(&self) -> Islands {
         let mut sets = DisjointSets::new(self.positions.len());
