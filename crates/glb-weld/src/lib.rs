@@ -1,5 +1,9 @@
 //! Merges vertices by distance, and removes triangles that add nothing.
 
+mod hidden;
+mod scene;
+mod sight;
+mod specks;
 mod weld;
 
 use glbcore::character::MeshGroup;
@@ -19,7 +23,8 @@ const SWEEP: [f32; 7] = [0.0, 0.1, 1.0, 3.0, 10.0, 30.0, 100.0];
 #[command(
     name = "glb-weld",
     version,
-    after_help = "Examples:\n  glb-weld hero.glb -o welded.glb\n  glb-weld hero.glb --sweep"
+    after_help = "Examples:\n  glb-weld hero.glb -o welded.glb\n  glb-weld hero.glb --sweep\n  \
+                  glb-weld hero.glb --drop-specks --drop-hidden -o clean.glb"
 )]
 pub struct Command {
     #[command(flatten)]
@@ -30,6 +35,12 @@ pub struct Command {
     /// Print the islands, vertices and triangles that several distances would leave, and write no model
     #[arg(long)]
     sweep: bool,
+    /// Remove small islands that float beside the model; eyes and buttons touch it, and stay
+    #[arg(long, conflicts_with = "sweep")]
+    drop_specks: bool,
+    /// Remove inner walls that cannot be seen from outside
+    #[arg(long, conflicts_with = "sweep")]
+    drop_hidden: bool,
 }
 
 fn not_negative(text: &str) -> std::result::Result<f32, String> {
@@ -48,6 +59,9 @@ struct Report {
     triangles_after: usize,
     #[serde(flatten)]
     welded: weld::Welded,
+    specks: usize,
+    #[serde(flatten)]
+    hidden: hidden::Hidden,
 }
 
 #[derive(Serialize)]
@@ -85,23 +99,31 @@ impl Tool for Command {
         let (vertices_before, triangles_before) = totals(&groups);
         let parts_before = groups.iter().map(|group| group.surface().islands().count).sum();
         let welded = weld::weld(&mut groups, distance);
-        let (vertices_after, triangles_after) = totals(&groups);
-        if triangles_after == 0 && triangles_before > 0 {
+        if totals(&groups).1 == 0 && triangles_before > 0 {
             return Err(Error::new(
                 format!("no triangle has any area after welding at {distance}"),
                 "Use a smaller --distance; --sweep shows what each leaves",
             ));
         }
+        let specks = if self.drop_specks { specks::drop_specks(&mut groups) } else { 0 };
+        let hidden = if self.drop_hidden { hidden::drop_hidden(&document, &mut groups) } else { Default::default() };
+        let islands_after = match specks + hidden.hidden_triangles {
+            0 => welded.islands,
+            _ => groups.iter().map(|group| group.surface().merged().0.islands().count).sum(),
+        };
+        let (vertices_after, triangles_after) = totals(&groups);
         MeshGroup::store_all(&groups, &mut document);
         let report = Report {
             distance,
             parts_before,
-            islands_after: welded.islands,
+            islands_after,
             vertices_before,
             vertices_after,
             triangles_before,
             triangles_after,
             welded,
+            specks,
+            hidden,
         };
         Ok(Outcome::new(report.summary(), &report).with_model(document))
     }
@@ -109,14 +131,18 @@ impl Tool for Command {
 
 impl Report {
     fn summary(&self) -> String {
+        let dropped = [(self.specks, "speck"), (self.hidden.hidden_triangles, "hidden triangle")];
+        let dropped =
+            dropped.iter().filter(|it| it.0 > 0).map(|&(number, noun)| format!("; dropped {}", count(number, noun)));
         format!(
-            "{} -> {}, {} -> {}, {} -> {}",
+            "{} -> {}, {} -> {}, {} -> {}{}",
             count(self.parts_before, "part"),
             count(self.islands_after, "island"),
             grouped(self.vertices_before),
             count(self.vertices_after, "vertex"),
             grouped(self.triangles_before),
             count(self.triangles_after, "triangle"),
+            dropped.collect::<String>(),
         )
     }
 }
