@@ -21,11 +21,10 @@ pub struct Features {
 }
 
 impl Features {
-    /// Without `uvs` the texture is left out, for a surface that is going to be unwrapped again.
-    pub fn new(document: &Document, source: &Source, uvs: bool) -> Self {
+    pub fn new(document: &Document, source: &Source) -> Self {
         let any = |has: fn(&Member) -> bool| source.members.iter().any(has);
-        let uvs = uvs && any(|member| member.piece.data.uvs(0).is_some());
-        let colors = any(|member| member.piece.data.attributes.contains_key("COLOR_0"));
+        let uvs = !source.bare && any(|member| member.piece.data.uvs(0).is_some());
+        let colors = !source.bare && any(|member| member.piece.data.attributes.contains_key("COLOR_0"));
         let deforms = any(|member| member.piece.skin.is_some() || !member.piece.data.targets.is_empty());
         let poses: Vec<_> = (0..TRIAL_POSES).filter(|_| deforms).map(|trial| trial_pose(document, trial)).collect();
         let width = 2 * usize::from(uvs) + 3 * usize::from(colors) + 3 * poses.len();

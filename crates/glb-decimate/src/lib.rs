@@ -5,6 +5,7 @@ mod charts;
 mod collapse;
 mod features;
 mod fit;
+mod rebake;
 mod samples;
 mod source;
 
@@ -16,6 +17,7 @@ use glbcore::cli::{Common, Job, Outcome, Output, Tool};
 use glbcore::document::Document;
 use glbcore::text::{count, grouped};
 use glbcore::{Error, Result};
+use rebake::Original;
 use serde::Serialize;
 use source::Source;
 use std::path::{Path, PathBuf};
@@ -27,7 +29,8 @@ use std::path::{Path, PathBuf};
     version,
     group = clap::ArgGroup::new("budget").required(true),
     after_help = "Examples:\n  glb-decimate hero.glb --tris 14000 -o game.glb\n  \
-                  glb-decimate hero.glb --lods 14000,6000,1500 -o hero.glb"
+                  glb-decimate hero.glb --lods 14000,6000,1500 -o hero.glb\n  \
+                  glb-decimate hero.glb --tris 1500 --rebake -o crowd.glb"
 )]
 pub struct Command {
     #[command(flatten)]
@@ -41,6 +44,13 @@ pub struct Command {
     /// One budget for each level of detail; -o hero.glb writes hero_lod0.glb, hero_lod1.glb and so on
     #[arg(long, value_name = "N,N,...", group = "budget", value_delimiter = ',', value_parser = triangle_count)]
     lods: Vec<usize>,
+    /// Simplify the bare surface, unwrap it again, and bake the textures and a normal map from the original
+    #[arg(long)]
+    rebake: bool,
+    /// The side of the baked textures
+    #[arg(long, value_name = "TEXELS", default_value_t = 1024, requires = "rebake")]
+    #[arg(value_parser = clap::value_parser!(u32).range(32..=4096))]
+    texture_size: u32,
 }
 
 fn triangle_count(text: &str) -> std::result::Result<usize, String> {
@@ -74,6 +84,9 @@ struct LevelReport {
     budget_met: bool,
     method: Method,
     removed_primitives: usize,
+    /// With `--rebake`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    charts: Option<usize>,
 }
 
 impl Tool for Command {
@@ -90,18 +103,23 @@ impl Tool for Command {
         let before: usize = groups.iter().map(|group| stored(group) * group.copies.max(1)).sum();
         let by_ratio = self.ratio.map(|ratio| ((before as f64 * f64::from(ratio)).round() as usize).max(1));
         let budgets: Vec<usize> = self.tris.or(by_ratio).into_iter().chain(self.lods.iter().copied()).collect();
-        let source = budgets.iter().any(|&budget| budget < before).then(|| Source::new(&groups));
+        let source = budgets.iter().any(|&budget| budget < before).then(|| Source::new(&groups, self.rebake));
         if source.as_ref().is_some_and(|source| !source.surface.area().is_normal()) {
             return Err(Error::new("its triangles have no area, or too much to work with", "Check its scale"));
         }
+        let original = source.as_ref().filter(|_| self.rebake).map(|it| Original::new(&document, it)).transpose()?;
         let (mut outputs, mut warnings, mut levels) = (Vec::new(), Vec::new(), Vec::new());
         for (index, budget) in budgets.into_iter().enumerate() {
             let mut result = document.clone();
             let mut level = match source.as_ref().filter(|_| budget < before) {
-                Some(source) => decimate(&mut result, source, budget),
+                Some(source) => self.decimate(&mut result, source, original.as_ref(), budget)?,
                 None => LevelReport::new(budget, before, Method::Unchanged),
             };
-            warnings.extend(level.warnings());
+            for warning in level.warnings().chain(std::mem::take(&mut result.warnings)) {
+                if !warnings.contains(&warning) {
+                    warnings.push(warning);
+                }
+            }
             match job.output.filter(|_| !self.lods.is_empty()).map(|path| level_path(path, index)) {
                 Some(path) => {
                     level.file = Some(path.display().to_string());
@@ -125,34 +143,47 @@ fn level_path(output: &Path, level: usize) -> PathBuf {
     output.with_file_name(name)
 }
 
-fn decimate(document: &mut Document, source: &Source, budget: usize) -> LevelReport {
-    let features = Features::new(document, source, true);
-    let Collapsed { triangles, method } = collapse::collapse(source, &source.surface.triangles, &features, budget);
-    let simplified = source.over_points(&triangles);
-    let samples = samples::pair(&source.merged, &simplified);
-    let looks =
-        if method == Method::KeepSeams { triangles.clone() } else { charts::looks(source, &triangles, &samples) };
-    let level = Level { moves: fit::fit(source, &simplified, &samples), triangles, looks };
-    let meshes = assemble::assemble(source, &level);
-    let pieces = source.members.iter().map(|member| member.piece);
-    document.replace_primitives(pieces.zip(&meshes).map(|(piece, data)| (piece.mesh, piece.primitive, data)));
-    LevelReport {
-        removed_primitives: meshes.iter().filter(|data| data.triangles.is_empty()).count(),
-        ..LevelReport::new(budget, source.drawn(&level.looks), method)
+impl Command {
+    fn decimate(
+        &self,
+        document: &mut Document,
+        source: &Source,
+        original: Option<&Original>,
+        budget: usize,
+    ) -> Result<LevelReport> {
+        let features = Features::new(document, source);
+        let Collapsed { triangles, method } = collapse::collapse(source, &source.surface.triangles, &features, budget);
+        let simplified = source.over_points(&triangles);
+        let samples = samples::pair(&source.merged, &simplified);
+        let looks =
+            if method == Method::KeepSeams { triangles.clone() } else { charts::looks(source, &triangles, &samples) };
+        let level = Level { moves: fit::fit(source, &simplified, &samples), triangles, looks };
+        let mut meshes = assemble::assemble(source, &level);
+        let baked = original.map(|it| rebake::rebake(source, it, &mut meshes, self.texture_size)).transpose()?;
+        let pieces = source.members.iter().map(|member| member.piece);
+        document.replace_primitives(pieces.zip(&meshes).map(|(piece, data)| (piece.mesh, piece.primitive, data)));
+        baked.iter().try_for_each(|baked| baked.install(document))?;
+        Ok(LevelReport {
+            removed_primitives: meshes.iter().filter(|data| data.triangles.is_empty()).count(),
+            charts: baked.map(|baked| baked.charts),
+            ..LevelReport::new(budget, source.drawn(&level.looks), method)
+        })
     }
 }
 
 impl LevelReport {
     fn new(budget: usize, triangles_after: usize, method: Method) -> Self {
         let budget_met = triangles_after <= budget;
-        Self { file: None, budget, triangles_after, budget_met, method, removed_primitives: 0 }
+        Self { file: None, budget, triangles_after, budget_met, method, removed_primitives: 0, charts: None }
     }
 
     fn warnings(&self) -> impl Iterator<Item = String> {
         let (budget, after) = (grouped(self.budget), count(self.triangles_after, "triangle"));
         let over = format!("{after} remain, over the budget of {budget}: any fewer would leave nothing to draw");
         let method = match self.method {
-            Method::CrossSeams => Some(format!("UV seams had to move to reach {budget} triangles")),
+            Method::CrossSeams if self.charts.is_none() => {
+                Some(format!("UV seams had to move to reach {budget} triangles; --rebake keeps the colours in place"))
+            }
             Method::Cluster => Some(format!(
                 "edges shared by many triangles blocked {budget} triangles, so near vertices were merged regardless"
             )),

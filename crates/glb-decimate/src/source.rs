@@ -37,17 +37,21 @@ pub struct Source<'a> {
     pub merged: Surface,
     pub points: Vec<u32>,
     pub size: f32,
+    pub bare: bool,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(groups: &'a [MeshGroup]) -> Self {
+    /// A `bare` surface has no seams, since its UVs and colours are going to be replaced.
+    pub fn new(groups: &'a [MeshGroup], bare: bool) -> Self {
+        let is_look = |name: &str| name.starts_with("TEXCOORD_") || name.starts_with("COLOR_");
         let (mut members, mut surface, mut next_twin) = (Vec::new(), Surface::default(), Vec::new());
         for (index, (group, matrix)) in groups.iter().zip(spread_out(groups)).enumerate() {
             for piece in &group.pieces {
                 let (data, first, start) = (&piece.data, surface.positions.len(), surface.triangles.len());
                 let (vertices, triangles) = (first..first + data.vertex_count(), start..start + data.triangles.len());
                 let member = Member { piece, matrix, group: index, copies: group.copies.max(1), vertices, triangles };
-                let twins = data.first_equal_vertices(|name| name != "NORMAL" && name != "TANGENT");
+                let twins =
+                    data.first_equal_vertices(|name| name != "NORMAL" && name != "TANGENT" && !(bare && is_look(name)));
                 next_twin.resize(member.vertices.end, 0);
                 for (vertex, twin) in twins.iter().map(|&twin| twin as usize).enumerate().filter(|(a, b)| a != b) {
                     next_twin[first + vertex] =
@@ -62,7 +66,7 @@ impl<'a> Source<'a> {
         }
         let (merged, points) = surface.merged();
         let size = Bounds::of(merged.positions.iter().copied()).longest_side();
-        Self { members, surface, next_twin, merged, points, size }
+        Self { members, surface, next_twin, merged, points, size, bare }
     }
 
     pub fn member_index(&self, vertex: u32) -> usize {
