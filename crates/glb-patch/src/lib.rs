@@ -1,17 +1,19 @@
 //! Repairs what makes a model render or animate wrongly, and prepares it for shipping.
 
 mod faces;
+mod hash_name;
 mod materials;
 mod names;
 mod normals;
+mod placing;
 mod repair;
 mod textures;
 mod weights;
 
-use glbcore::Result;
 use glbcore::character::MeshGroup;
-use glbcore::cli::{Common, Job, Outcome, Tool};
+use glbcore::cli::{Common, Job, Outcome, Output, Tool, finite, positive};
 use glbcore::document::Document;
+use glbcore::{Error, Result};
 use repair::Repairs;
 
 /// Repairs what makes a model render or animate wrongly
@@ -23,7 +25,8 @@ use repair::Repairs;
     name = "glb-patch",
     version,
     after_help = "Examples:\n  glb-patch hero.glb -o fixed.glb\n  \
-                  glb-patch hero.glb --opaque --max-influences 4 --max-texture 1024 -o web.glb"
+                  glb-patch hero.glb --opaque --max-influences 4 --max-texture 1024 --hash-name -o web.glb\n  \
+                  glb-patch hero.glb --bake-units --height 1.8 --yaw 180 -o placed.glb"
 )]
 pub struct Command {
     #[command(flatten)]
@@ -43,6 +46,18 @@ pub struct Command {
     /// Shrink images whose longer side is over this
     #[arg(long, value_name = "TEXELS", value_parser = clap::value_parser!(u32).range(1..))]
     max_texture: Option<u32>,
+    /// Fold node scales, such as an armature's 0.01, into meshes, skins and clips
+    #[arg(long)]
+    bake_units: bool,
+    /// Scale the model to this height and stand it on y = 0; implies --bake-units
+    #[arg(long, value_name = "M", value_parser = positive, allow_negative_numbers = true)]
+    height: Option<f32>,
+    /// Turn the model about +Y; -90 turns one that faces +X to +Z
+    #[arg(long, value_name = "DEG", value_parser = finite, allow_negative_numbers = true)]
+    yaw: Option<f32>,
+    /// Put a hash of the content in the output's name, as in hero.3fa9c2d1.glb
+    #[arg(long)]
+    hash_name: bool,
 }
 
 impl Tool for Command {
@@ -50,14 +65,29 @@ impl Tool for Command {
         &self.common
     }
 
-    fn run(&self, mut document: Document, _job: Job) -> Result<Outcome> {
+    fn run(&self, mut document: Document, job: Job) -> Result<Outcome> {
+        if self.hash_name && job.output.is_none() {
+            return Err(Error::new("--hash-name needs a name to put the hash in", "Pass -o FILE"));
+        }
         let mut repairs = Repairs::default();
         self.patch_meshes(&mut document, &mut repairs);
         self.patch_materials(&mut document, &mut repairs);
         names::make_unique(&mut document, &mut repairs);
+        if self.yaw.is_some() || self.height.is_some() {
+            placing::place(&mut document, self.yaw, self.height, &mut repairs)?;
+        }
+        if self.bake_units || self.height.is_some() {
+            placing::bake_units(&mut document, &mut repairs);
+        }
         let messages: Vec<&str> = repairs.repairs.iter().map(|repair| repair.message.as_str()).collect();
         let summary = if messages.is_empty() { "nothing to repair".into() } else { messages.join("; ") };
-        Ok(Outcome::new(summary, &repairs).with_warnings(repairs.warnings).with_model(document))
+        let mut outcome = Outcome::new(summary, &repairs).with_warnings(repairs.warnings);
+        let Some(output) = job.output.filter(|_| self.hash_name) else { return Ok(outcome.with_model(document)) };
+        let content = document.to_glb()?;
+        let path = hash_name::hashed_path(output, &content);
+        outcome.summary += &format!("; wrote {}", path.display());
+        outcome.details["output"] = path.display().to_string().into();
+        Ok(outcome.with_warnings(document.warnings).with(Output::File(path, content)))
     }
 }
 

@@ -4,7 +4,6 @@ use glam::Vec3;
 use glbcore::character::{MeshGroup, Piece};
 use glbcore::document::{Attribute, Document, MeshData};
 use glbcore::geometry::Surface;
-use meshopt::VertexDataAdapter;
 
 /// Edges sharper than this stay hard: those of a box, but not those of a low-poly limb.
 const CREASE_DEGREES: f32 = 75.0;
@@ -18,11 +17,7 @@ pub fn make_missing(group: &mut MeshGroup) -> usize {
     if count == 0 {
         return 0;
     }
-    let Surface { positions, triangles } = group.surface();
-    let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(&positions), size_of::<Vec3>(), 0) else { return 0 };
-    let corners =
-        meshopt::generate_normals(Some(triangles.as_flattened()), &vertices, CREASE_DEGREES.to_radians(), 0.0);
-    let corners: Vec<Vec3> = corners.into_iter().map(|normal| Vec3::from(normal).normalize_or(Vec3::Y)).collect();
+    let corners = group.surface().corner_normals(CREASE_DEGREES);
     let mut corners = &corners[..];
     for piece in &mut group.pieces {
         let own = corners.split_off(..3 * piece.data.triangles.len()).unwrap_or_default();
