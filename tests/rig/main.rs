@@ -1,0 +1,58 @@
+//! glb-rig, run as a user runs it. `tests/binding.rs` tests where the joints go and what the weights are.
+
+mod names;
+mod parts;
+mod placing;
+mod skeleton_files;
+
+use glam::{Mat4, Vec3};
+use glbcore::character::{Figure, Hierarchy, Pose, Rig, Role};
+use glbcore::document::{Attribute, Document};
+use std::sync::LazyLock;
+use testkit::figures::{self, Arms, Humanoid, Statue};
+
+static FIGURE: LazyLock<Statue> = LazyLock::new(|| Humanoid { arms: Arms::A, ..Humanoid::default() }.statue());
+
+/// As a generator leaves it: half size, facing +X and away from the origin.
+fn raw() -> Statue {
+    let turned = Mat4::from_rotation_y(90f32.to_radians()) * Mat4::from_scale(Vec3::splat(0.5));
+    FIGURE.clone().transformed(Mat4::from_translation(Vec3::new(1.0, -0.45, 2.0)) * turned)
+}
+
+/// With a morph target that moves every vertex by `offset`.
+fn morphing(statue: &Statue, offset: Vec3) -> Document {
+    let mut data = statue.mesh_data();
+    data.targets.push([("POSITION".to_owned(), Attribute::new(&vec![offset; data.vertex_count()]))].into());
+    figures::document("statue", &data)
+}
+
+fn glb(statue: &Statue) -> Vec<u8> {
+    statue.document().to_glb().unwrap()
+}
+
+fn node(model: &Document, role: Role) -> usize {
+    Rig::read(model).unwrap().node(role).unwrap_or_else(|| panic!("no {role}"))
+}
+
+fn named(model: &Document, name: &str) -> usize {
+    model.nodes.iter().position(|node| node.name.as_deref() == Some(name)).unwrap_or_else(|| panic!("no {name}"))
+}
+
+fn world(model: &Document, node: usize) -> Mat4 {
+    Pose::rest(model).world_of(&Hierarchy::of(model), node)
+}
+
+fn joint(model: &Document, role: Role) -> Vec3 {
+    world(model, node(model, role)).w_axis.truncate()
+}
+
+/// The sum of a node's weights over all vertices.
+fn weight_of(model: &Document, node: usize) -> f32 {
+    let all = Figure::read(model).node_influences();
+    all.iter().flatten().filter(|pair| pair.0 as usize == node).map(|pair| pair.1).sum()
+}
+
+#[track_caller]
+fn assert_near(a: Vec3, b: Vec3, within: f32) {
+    assert!(a.distance(b) <= within, "{a} is not {b}");
+}
