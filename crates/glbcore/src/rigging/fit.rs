@@ -1,6 +1,6 @@
 //! What fitting a skeleton to a shape takes and gives, for every kind of body.
 
-use super::humanoid;
+use super::creature::Study;
 use crate::Result;
 use crate::character::{Body, Role, Skeleton};
 use crate::geometry::Surface;
@@ -34,6 +34,13 @@ impl Fit {
 }
 
 /// Fits the skeleton of a kind of body, or of the kind that the shape suggests. The surface has some area.
-pub fn fit(surface: &Surface, _body: Option<Body>, hints: &Hints) -> Result<Fit> {
-    humanoid::fit(surface, hints)
+pub fn fit(surface: &Surface, body: Option<Body>, hints: &Hints) -> Result<Fit> {
+    let study = Study::of(surface, hints)?;
+    let only_humanoids_have =
+        |role: &Role| !matches!(role, Role::Root | Role::Hips | Role::Head | Role::Jaw | Role::Eye(_) | Role::Link(..));
+    match body.or(hints.pins.keys().any(only_humanoids_have).then_some(Body::Humanoid)) {
+        None => Ok(study.fit_any()),
+        Some(Body::Humanoid) => study.fit_humanoid(),
+        Some(body) => Ok(study.fit_creature(body)),
+    }
 }

@@ -1,6 +1,7 @@
 //! Fitting a skeleton, solving weights, retargeting and IK.
 
 mod bind;
+mod creature;
 mod fit;
 pub mod humanoid;
 mod ik;

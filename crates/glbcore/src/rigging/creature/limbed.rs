@@ -1,0 +1,218 @@
+//! A body with a backbone and pairs of limbs: anything that walks on more than a man's two legs, flies or swims.
+
+use super::backbone::{Backbone, link_count};
+use super::builder::Builder;
+use super::ends::{ends, hub, snout};
+use super::frame::SYMMETRIC;
+use super::legs::{Build, Leg};
+use super::limbs::Limb;
+use super::parts::{Part, paired_parts};
+use super::shape::{Shape, best, likeness};
+use super::stance::{Pair, Stance};
+use super::{facing, tube};
+use crate::character::{Body, Chain, Role, Side};
+use crate::geometry::{Curve, Surface};
+use crate::rigging::{Fit, Hints};
+use glam::Vec3;
+
+/// A wing, a fin or an ear is this many times broader than thick; an arm or a horn is not.
+const SHEET: f32 = 1.9;
+/// Of the girth: the shortest wing, and the shortest arm.
+const SHORTEST_WING: f32 = 1.3;
+const SHORTEST_ARM: f32 = 0.8;
+/// The confidence in a leg that the user asked for and the shape does not show.
+const UNSEEN: f32 = 0.1;
+
+pub struct Limbed<'a> {
+    shape: &'a Shape,
+    pub stance: Stance,
+    pub backbone: Backbone,
+    /// Pairs on the trunk, longest first.
+    pub sheets: Vec<[Part; 2]>,
+    arms: Vec<[Part; 2]>,
+    ears: Option<[Part; 2]>,
+    facing_odds: f32,
+}
+
+impl<'a> Limbed<'a> {
+    pub fn standing(shape: &'a Shape, mut stance: Stance, hints: &Hints) -> Self {
+        let mut ends = ends(shape, &stance);
+        let odds =
+            facing::settled(shape, &stance.frame, hints).unwrap_or_else(|| facing::of_limbed(shape, &stance, &ends));
+        if odds < 0.0 {
+            stance.turn_round();
+            ends.reverse();
+        }
+        let backbone = Backbone::of_limbed(shape, &ends, stance.pairs.len());
+        Self::around(shape, stance, backbone, odds)
+    }
+
+    pub fn swimming(shape: &'a Shape, surface: &Surface, mut stance: Stance, hints: &Hints) -> Self {
+        stance.pairs.clear();
+        let mut line = tube::trace(shape, Some(stance.frame.forward));
+        let odds =
+            facing::settled(shape, &stance.frame, hints).unwrap_or_else(|| facing::of_line(shape, surface, &line));
+        if odds < 0.0 {
+            stance.turn_round();
+            line = line.reversed();
+        }
+        // A line that runs into an open mouth stops short of the nose.
+        let skull = line.at(line.length() - shape.girth);
+        let line = line.between(0.0, line.length() - shape.girth);
+        let line = Curve::new(line.points().iter().copied().chain([snout(shape, skull, stance.frame.forward)]));
+        Self::around(shape, stance, Backbone::of_line(shape, &line, 0.5), odds)
+    }
+
+    fn around(shape: &'a Shape, stance: Stance, mut backbone: Backbone, facing_odds: f32) -> Self {
+        if stance.symmetry > SYMMETRIC {
+            backbone.centre(shape, &stance.frame);
+        }
+        let line = backbone.line();
+        let head = line.nearest(backbone.head[0]);
+        let tail = backbone.tail.get(backbone.tail.len() / 2).map_or(0.0, |&joint| line.nearest(joint));
+        let neck = backbone.neck.first().map_or(head, |&base| line.nearest(base).midpoint(head));
+        let parts = paired_parts(shape, &stance.frame, &line, stance.legs());
+        let mut found = Self { shape, stance, backbone, sheets: Vec::new(), arms: Vec::new(), ears: None, facing_odds };
+        for pair in parts {
+            let mean = |measure: &dyn Fn(&Part) -> f32| measure(&pair[0]).midpoint(measure(&pair[1]));
+            let (along, length) = (mean(&|part| line.nearest(part.root)), mean(&Part::length));
+            let is_flat = mean(&Part::flatness) > SHEET;
+            // With hardly a neck, ears stand above the shoulders. Wings start behind them.
+            let before_legs = matches!(&found.stance.pairs[..], [front, _, ..] if (pair[0].root.midpoint(pair[1].root) - front.base()).dot(found.stance.frame.forward) > -0.1 * shape.girth);
+            let hangs = mean(&|part| part.tip.y - part.root.y) < 0.5 * length;
+            if along > neck || (before_legs && is_flat && length < 1.6 * shape.girth) {
+                if found.ears.is_none() && is_flat && are_ears(shape, &pair, found.backbone.skull) {
+                    found.backbone.draw_head_back(pair[0].root.midpoint(pair[1].root));
+                    found.ears = Some(pair);
+                }
+            } else if along > tail && is_flat {
+                found.sheets.push(pair);
+            } else if along > tail && hangs && length > SHORTEST_ARM * shape.girth {
+                found.arms.push(pair);
+            }
+        }
+        found
+    }
+
+    /// Sheets that are long enough to fly with. The two sides of a crest or a mane end together, and wings do not.
+    pub fn wings(&self) -> impl Iterator<Item = &[Part; 2]> {
+        let longest = self.sheets.first().map_or(0.0, |pair| pair[0].length());
+        let shortest = (SHORTEST_WING * self.shape.girth).max(0.5 * longest);
+        let spans = |pair: &[Part; 2]| pair[0].tip.distance(pair[1].tip) > self.shape.girth;
+        self.sheets.iter().filter(move |pair| pair[0].length() > shortest && spans(pair))
+    }
+
+    /// Takes a pair of arms for legs when they are about as long as the legs: those of a leaping or rearing animal.
+    pub fn take_raised_legs(&mut self, least_likeness: f32) -> Option<Stance> {
+        let length = self.stance.legs().map(|leg| leg.free).fold(0.0, f32::max);
+        let shape = self.shape;
+        let limb = |part: &Part| Limb::along(shape, shape.paths.to_root(&shape.solid, shape.cell_near(part.tip)));
+        let pairs = self.arms.iter().map(|pair| Pair { legs: pair.each_ref().map(limb), quality: 0.5 });
+        let alike = |pair: &Pair| if length > 0.0 { likeness(pair.mean(|leg| leg.free), length, 0.0) } else { 1.0 };
+        let pair = best(pairs, alike).filter(|pair| alike(pair) > least_likeness)?;
+        let mut stance = self.stance.clone();
+        stance.pairs.push(pair);
+        stance.sort();
+        Some(stance)
+    }
+
+    /// Stands more legs under the trunk, each as far from the others as it can be.
+    pub fn make_up_legs(&mut self, pairs: usize) {
+        let (shape, frame) = (self.shape, self.stance.frame);
+        let spine = Curve::new(self.backbone.spine.iter().copied());
+        while self.stance.pairs.len() < pairs {
+            let room = |hub: &Vec3| {
+                self.stance
+                    .pairs
+                    .iter()
+                    .map(|pair| (pair.base() - *hub).dot(frame.forward).abs())
+                    .fold(shape.size, f32::min)
+            };
+            let hub = best(spine.between(0.85 * spine.length(), 0.0).divided(12), room).unwrap_or(spine.start());
+            let legs = Side::BOTH.map(|side| {
+                let top = hub + frame.outward(side) * 0.5 * shape.radius(hub);
+                let sole = top - Vec3::Y * shape.solid.reach(top, Vec3::NEG_Y).max(2.0 * shape.cell);
+                let path = Curve::new(Curve::new([sole, top]).divided(8));
+                let (free, radius) = (path.length() / 2.0, path.length() / 5.0);
+                Limb { base: path.at(free), path, free, radius, flatness: 1.0, lift: 0.0 }
+            });
+            self.stance.pairs.push(Pair { legs, quality: UNSEEN });
+        }
+        self.stance.sort();
+    }
+
+    pub fn fit(&self, body: Body, hints: &Hints) -> Fit {
+        let (shape, frame) = (self.shape, &self.stance.frame);
+        let mut builder = Builder::new(body, shape, frame, self.facing_odds, hints);
+        builder.backbone(&self.backbone, frame);
+        let count = self.stance.pairs.len();
+        for (number, pair) in self.stance.pairs.iter().enumerate() {
+            let build = match number + 1 {
+                _ if count > 2 => Build::Jointed,
+                last if last == count => Build::Hind,
+                _ => Build::Fore,
+            };
+            let hub = if build == Build::Fore { self.backbone.chest } else { hub(shape, pair) };
+            for (side, limb) in Side::BOTH.into_iter().zip(&pair.legs) {
+                let (joints, hinge) = Leg { shape, frame, limb, side, hub }.joints(build);
+                builder.limb(Chain::Leg(side, number as u8), &joints, hinge, pair.quality);
+            }
+        }
+        let line = self.backbone.line();
+        let mut add = |mut pairs: Vec<&[Part; 2]>,
+                       chain: fn(Side, u8) -> Chain,
+                       joints: &dyn Fn(&Part) -> Vec<Vec3>| {
+            pairs.sort_by(|a, b| line.nearest(b[0].root).total_cmp(&line.nearest(a[0].root)));
+            for (number, pair) in pairs.into_iter().enumerate() {
+                let confidence = likeness(pair[0].length(), pair[1].length(), shape.cell);
+                for (side, part) in Side::BOTH.into_iter().zip(pair) {
+                    builder.limb(chain(side, number as u8), &joints(part), -frame.forward * side.sign(), confidence);
+                }
+            }
+        };
+        let along_middle = |part: &Part, shares: &[f32]| rooted(&part.midline(), &line).jointed(shares);
+        match body {
+            Body::Aquatic => {
+                add(self.sheets.iter().chain(&self.arms).collect(), Chain::Fin, &|it| along_middle(it, &[0.5]))
+            }
+            Body::Quadruped => {}
+            _ => {
+                add(self.wings().collect(), Chain::Wing, &|part| wing(shape, part, frame.forward, &line));
+                add(self.arms.iter().take(1).collect(), Chain::Arm, &|part| along_middle(part, &[0.4, 0.75]));
+            }
+        }
+        let head = builder.fit.skeleton.find(Role::Head).unwrap_or(0);
+        for (side, ear) in Side::BOTH.into_iter().zip(self.ears.iter().flatten()) {
+            builder.chain(Chain::Ear(side), head, &ear.midline().divided(2), frame.left());
+        }
+        builder.fit
+    }
+}
+
+/// Whether two sheets stand alike on the upper part of a skull.
+fn are_ears(shape: &Shape, pair: &[Part; 2], skull: Vec3) -> bool {
+    let radius = shape.radius(skull);
+    let is_ear = |part: &Part| {
+        // Antlers and whiskers spread as widely as an ear, but their middle is empty and their ends are round.
+        let line = part.midline();
+        let is_whole = line.divided(8).into_iter().filter(|&it| shape.is_near(it)).count() >= 6
+            && shape.flatness(&line.between(0.3 * line.length(), line.length())) > 1.7;
+        let is_high = part.root.y > skull.y - 0.3 * radius && part.root.distance(skull) < 2.6 * radius;
+        is_whole && is_high && (0.5 * radius..4.0 * radius).contains(&part.length())
+    };
+    pair.iter().all(is_ear)
+        && (pair[0].midline().start().y - pair[1].midline().start().y).abs() < 0.15 * pair[0].length() + shape.cell
+}
+
+/// The joints along a wing's leading edge. `body` is the line of what it grows from.
+pub fn wing(shape: &Shape, part: &Part, lead: Vec3, body: &Curve) -> Vec<Vec3> {
+    let edge = rooted(&part.leading_edge(lead), body);
+    let links = link_count(&edge, 2.5 * shape.girth, 3, 4);
+    edge.jointed(&(1..links).map(|link| link as f32 / (links as f32 + 0.3)).collect::<Vec<f32>>())
+}
+
+/// The same line from a little inside the body, where its first joint belongs.
+fn rooted(line: &Curve, body: &Curve) -> Curve {
+    let socket = line.start().lerp(body.at(body.nearest(line.start())), 0.45);
+    Curve::new([socket].into_iter().chain(line.points().iter().copied()))
+}
