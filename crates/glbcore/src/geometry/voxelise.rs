@@ -40,9 +40,11 @@ pub(super) fn voxelise(surface: &Surface, grid: &Grid) -> Vec<bool> {
 
     // Capes and blades slip between cell centres. Only they get cells of their own, so narrow gaps stay open.
     let mut inside = filled.clone();
+    let has_company = |cell: usize, stride: usize| filled[cell + stride] || filled[cell - stride];
+    let is_bulk = |cell: usize| filled[cell] && grid.strides().into_iter().all(|stride| has_company(cell, stride));
     let mut keep = |local: Vec3| {
         let point = grid.origin + local * grid.cell;
-        if !grid.surrounding(point).0.iter().any(|&cell| filled[cell]) {
+        if !grid.surrounding(point).0.iter().any(|&cell| is_bulk(cell)) {
             inside[grid.index_at(point)] = true;
         }
     };

@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// Caps larger than this share of a limb's own surface would show as a flat, blank side.
 const LARGEST_CAP: f32 = 0.42;
+/// Less than this share of an arm's surface is a thumb or a claw, and no reason to hold the arm still.
+const SMALLEST_PROP: f32 = 0.1;
 /// An armpit lies about one radius of the arm below the shoulder, within these shares of the upper arm.
 const ARMPIT: (f32, f32) = (0.28, 0.55);
 /// Other limbs are part of the body for this share of their first bone.
@@ -21,6 +23,7 @@ const LEAST_CONFIDENCE: f32 = 0.1;
 pub(super) struct Freeing<'a> {
     pub territory: &'a Territory<'a>,
     pub stride: Option<&'a Stride>,
+    pub is_two_handed: bool,
     pub arms: Arms,
     pub confidence: &'a BTreeMap<String, f32>,
 }
@@ -56,6 +59,7 @@ impl Freeing<'_> {
             Arms::Auto if is_arm && (area == 0.0 || unsure) => {
                 (LimbState::Locked, Some("it cannot be told from the body"))
             }
+            Arms::Auto if is_arm && self.is_two_handed => (LimbState::Locked, Some("both hands hold one prop")),
             Arms::Auto if is_arm && cap_share > LARGEST_CAP => (LimbState::Locked, Some("a cut would show")),
             _ if !is_arm && cap_share > LARGEST_CAP => (LimbState::Fused, Some("a cut would show")),
             _ if incision.is_empty() => (LimbState::Free, None),
@@ -73,7 +77,7 @@ impl Freeing<'_> {
             }
             LimbState::Free | LimbState::Fused => {}
         }
-        LimbReport { state, reason, cap_share, holds_prop: prop_area > 0.0 }
+        LimbReport { state, reason, cap_share, holds_prop: prop_area > SMALLEST_PROP * area }
     }
 
     /// Whether a limb and another body part that meet at a point should come apart there.

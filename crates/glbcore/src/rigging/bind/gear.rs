@@ -1,136 +1,195 @@
-//! Props, capes and skirts: the parts that stand off from the flesh around the bones, and what each hangs from.
+//! A humanoid's props, capes and skirts: what each piece that stands off from the flesh hangs from.
 
 use super::hide::Touch;
 use super::limbs::{Kind, TRUNK};
+use super::pieces::{Piece, pieces};
 use super::stride::Stride;
 use super::territory::{Cover, Label, Territory};
-use crate::character::{Body, Role};
-use crate::geometry::{DisjointSets, Flood};
-use std::collections::BTreeMap;
+use crate::character::Role;
+use glam::Vec3;
 
-/// Flesh surrounds the cells that a bone reaches for this cost, which is about that many times their depth.
-const FLESH_COST: f32 = 1.3;
-/// The balls of those cells are widened by this factor and by this many cells, to take in folds and clothes.
-const FLESH_SLACK: (f32, f32) = (1.2, 1.5);
 /// A hand holds what it touches far more often than a leg or a shoulder does.
 const GRIP: f32 = 4.0;
 const FOREARM_GRIP: f32 = 1.5;
-/// A prop reaches at least this far from the arm, as a share of the size. Anything less is a finger or a cuff.
+/// The longest outline of a grip, as a share of the size. A hand that touches more rests on a garment.
+const FIST: f32 = 0.3;
+/// A prop reaches at least this far from the flesh of the arm, as a share of the size. Less is a finger or a cuff.
 const PROP_REACH: f32 = 0.07;
+/// A second hand holds a prop too when its grip is at least this share of the first's.
+const SECOND_GRIP: f32 = 0.1;
 /// Less of the surface than this is a fold or a buckle, and no garment.
 const SMALLEST_GARMENT: f32 = 0.01;
 /// A cape has no more than this share of what hangs below the hips in front of the legs.
 const CAPE_FRONT: f32 = 0.15;
+/// Hair lies on the back along less than this share of the line where it meets the head. A pack does more.
+const HAIR_ON_BACK: f32 = 0.2;
 
-/// Triangles that stand off and hang together.
-#[derive(Default)]
-struct Piece {
-    triangles: Vec<usize>,
-    /// By bone, the length along which the piece meets its flesh.
-    contacts: BTreeMap<usize, f32>,
+pub(super) struct Dressed {
+    pub labels: Vec<Label>,
+    /// Where floating pieces are tied on.
+    pub bridges: Vec<Touch>,
+    /// One prop runs through both hands, so neither can let go.
+    pub is_two_handed: bool,
 }
 
-/// Labels for the whole surface, and the places where floating pieces are tied on.
-pub(super) fn dress(territory: &mut Territory, stride: Option<&Stride>) -> (Vec<Label>, Vec<Touch>) {
+pub(super) fn dress(territory: &mut Territory, stride: Option<&Stride>) -> Dressed {
     let flood = territory.flood();
     let (mut labels, bridges) = territory.labels(&flood);
-    let standing = standing_off(territory, &flood);
-    let (mut claims, mut contested) = (Vec::new(), false);
-    for piece in pieces(territory, &labels, &standing, &bridges) {
-        let Some(claim) = claim(territory, &labels, &piece, stride) else { continue };
-        contested |= claim.cover != Cover::Skirt && piece.triangles.iter().any(|&it| labels[it].limb != claim.limb);
-        claims.push((piece, claim));
-    }
+    let pieces = pieces(territory, &flood, &labels, &bridges);
+    let wardrobe = stride.map(|stride| Wardrobe { territory, stride, labels: &labels });
+    let mut claims: Vec<Option<Label>> = pieces.iter().map(|piece| wardrobe.as_ref()?.claim(piece)).collect();
+    let is_two_handed = wardrobe.is_some_and(|wardrobe| wardrobe.share_props(&pieces, &mut claims));
+
     // With paths starting in the gear too, it also wins its parts that lie against other flesh.
-    if contested {
-        for (piece, claim) in claims.iter().filter(|(_, claim)| claim.cover != Cover::Skirt) {
-            let cells: Vec<usize> = piece.triangles.iter().filter_map(|&it| territory.cell(it)).collect();
-            territory.seeds.extend(cells.into_iter().map(|cell| (cell, claim.bone as u16)));
-        }
+    let owned = pieces.iter().zip(&claims).filter_map(|(piece, &claim)| Some((piece, claim?)));
+    let is_contested = |(piece, claim): &(&Piece, Label)| {
+        claim.cover != Cover::Skirt && piece.triangles.iter().any(|&triangle| labels[triangle].limb != claim.limb)
+    };
+    let contested =
+        owned.filter(is_contested).flat_map(|(piece, claim)| piece.triangles.iter().map(move |&it| (it, claim)));
+    let seeds: Vec<_> = contested.filter_map(|(it, claim)| Some((territory.cell(it)?, claim.bone as u16))).collect();
+    if !seeds.is_empty() {
+        territory.seeds.extend(seeds);
         labels = territory.labels(&territory.flood()).0;
     }
-    labels.iter_mut().zip(standing).filter(|it| it.1).for_each(|(label, _)| label.cover = Cover::Growth);
-    for (piece, claim) in claims {
-        piece.triangles.iter().for_each(|&triangle| labels[triangle] = claim);
+    for (piece, claim) in pieces.iter().zip(claims) {
+        for &triangle in &piece.triangles {
+            labels[triangle] = claim.unwrap_or(Label { cover: Cover::Growth, ..labels[triangle] });
+        }
     }
     stride.into_iter().for_each(|stride| stride.drape(territory, &mut labels));
-    (labels, bridges)
+    Dressed { labels, bridges, is_two_handed }
 }
 
-fn standing_off(territory: &Territory, flood: &Flood) -> Vec<bool> {
-    let (hide, solid) = (territory.hide, &territory.hide.solid);
-    let near = solid.cells.iter().map(|&cell| cell as usize).filter(|&cell| flood.costs[cell] < FLESH_COST);
-    let flesh =
-        solid.covered_by(near.map(|it| (it, FLESH_SLACK.0 * solid.depths[it] + FLESH_SLACK.1 * solid.grid.cell)));
-    let is_off = |triangle: usize| !solid.grid.surrounding(hide.centres[triangle]).0.iter().any(|&cell| flesh[cell]);
-    (0..hide.count()).map(is_off).collect()
+struct Wardrobe<'a> {
+    territory: &'a Territory<'a>,
+    stride: &'a Stride,
+    labels: &'a [Label],
 }
 
-fn pieces(territory: &Territory, labels: &[Label], standing: &[bool], bridges: &[Touch]) -> Vec<Piece> {
-    let hide = territory.hide;
-    let seams = || hide.seams.iter().map(|seam| (seam.triangles, hide.length(seam)));
-    let touches = || hide.touches.iter().chain(bridges).map(|it| (it.triangles, hide.areas[it.triangles[0]].sqrt()));
-    let mut sets = DisjointSets::new(hide.count());
-    for ([a, b], _) in seams().chain(touches()).filter(|&([a, b], _)| standing[a] && standing[b]) {
-        sets.join(a as u32, b as u32);
+impl Wardrobe<'_> {
+    /// The label for all of a piece; None for one that stays with whatever reaches each part of it.
+    fn claim(&self, piece: &Piece) -> Option<Label> {
+        let limbs = self.territory.limbs;
+        let holds = self.holds(piece);
+        // Trunk and legs wear a garment together.
+        let is_worn = |limb: usize| matches!(limbs.all[limb].kind, Kind::Trunk | Kind::Leg(_));
+        let worn: f32 = (0..holds.len()).filter(|&limb| is_worn(limb)).map(|limb| holds[limb]).sum();
+        let other = (0..holds.len()).filter(|&limb| !is_worn(limb)).max_by(|&a, &b| holds[a].total_cmp(&holds[b]));
+        let is_large = piece.area > SMALLEST_GARMENT * self.territory.hide.total_area;
+        if let Some(limb) = other.filter(|&limb| holds[limb] > worn) {
+            let is_own = match limbs.all[limb].kind {
+                Kind::Arm(_) => false,
+                Kind::Head => holds[TRUNK] < HAIR_ON_BACK * holds[limb] || self.hugs(piece, limb),
+                _ => true,
+            };
+            if is_own || !is_large || !self.spans_the_back(piece) {
+                return self.prop(piece, limb);
+            }
+        } else if !is_large || self.stride.legs.iter().any(|&leg| holds[leg] > 0.85 * worn) {
+            return None;
+        }
+        // Wings and tails with bones of their own keep what those reach.
+        if self.share(piece, |it| matches!(limbs.all[self.labels[it].limb].kind, Kind::Chain(_) | Kind::Extra(_))) > 0.3
+        {
+            return None;
+        }
+        let bone = self.strongest(piece, TRUNK).or(limbs.all[TRUNK].bones.first().copied())?;
+        let centre = |triangle: usize| self.territory.hide.centres[triangle];
+        let hanging = self.share(piece, |it| self.stride.is_below_hips(centre(it)));
+        let in_front =
+            self.share(piece, |it| self.stride.is_below_hips(centre(it)) && self.stride.is_in_front(centre(it)));
+        let is_skirt = self.stride.is_robed() || in_front > CAPE_FRONT * hanging;
+        Some(Label { limb: TRUNK, bone, cover: if is_skirt { Cover::Skirt } else { Cover::Cape } })
     }
-    let mut pieces: BTreeMap<u32, Piece> = BTreeMap::new();
-    for triangle in (0..hide.count()).filter(|&triangle| standing[triangle]) {
-        pieces.entry(sets.find(triangle as u32)).or_default().triangles.push(triangle);
-    }
-    for ([a, b], length) in seams().chain(touches()).filter(|&([a, b], _)| standing[a] != standing[b]) {
-        let (off, flesh) = if standing[a] { (a, b) } else { (b, a) };
-        *pieces.entry(sets.find(off as u32)).or_default().contacts.entry(labels[flesh].bone).or_default() += length;
-    }
-    pieces.into_values().collect()
-}
 
-/// The label for all of a piece; None for one that stays with whatever reaches each part of it.
-fn claim(territory: &Territory, labels: &[Label], piece: &Piece, stride: Option<&Stride>) -> Option<Label> {
-    let (hide, limbs) = (territory.hide, territory.limbs);
-    if limbs.skeleton.body != Body::Humanoid {
-        return None;
-    }
-    let grip = |bone: usize| match limbs.skeleton.bones[bone].role {
-        _ if limbs.is_hand(bone) => GRIP,
-        Some(Role::LowerArm(_)) => FOREARM_GRIP,
-        _ => 1.0,
-    };
-    let mut holds = vec![0.0; limbs.all.len()];
-    piece.contacts.iter().for_each(|(&bone, length)| holds[limbs.of_bone[bone]] += length * grip(bone));
-    // Trunk and legs wear a garment together.
-    let is_worn = |limb: usize| matches!(limbs.all[limb].kind, Kind::Trunk | Kind::Leg(_));
-    let worn: f32 = (0..holds.len()).filter(|&limb| is_worn(limb)).map(|limb| holds[limb]).sum();
-    let limb = (0..holds.len()).filter(|&limb| !is_worn(limb)).max_by(|&a, &b| holds[a].total_cmp(&holds[b]));
-    let strongest = |limb: usize| {
-        let own = piece.contacts.iter().filter(|(bone, _)| limbs.of_bone[**bone] == limb);
-        own.max_by(|a, b| (a.1 * grip(*a.0)).total_cmp(&(b.1 * grip(*b.0)))).map(|(&bone, _)| bone)
-    };
-    let area: f32 = piece.triangles.iter().map(|&triangle| hide.areas[triangle]).sum();
-    let is_large = area > SMALLEST_GARMENT * hide.total_area;
-
-    if let Some(limb) = limb.filter(|&limb| holds[limb] > worn) {
-        let bone = strongest(limb).filter(|&bone| grip(bone) > 1.0)?;
+    /// A piece as the prop of a limb, if a hand or a forearm holds it and it is large enough.
+    fn prop(&self, piece: &Piece, limb: usize) -> Option<Label> {
+        let Territory { hide, limbs, radii, .. } = self.territory;
+        let bone = self.strongest(piece, limb).filter(|&bone| self.grip(bone) > 1.0)?;
         let hand = limbs.skeleton.lineage(bone).filter(|&above| limbs.is_hand(above)).last();
-        let gap = |&it: &usize| limbs.all[limb].bones.iter().map(move |&bone| limbs.distance(bone, hide.centres[it]));
-        let reaches = piece.triangles.iter().any(|it| gap(it).all(|gap| gap > PROP_REACH * hide.size));
-        return reaches.then_some(Label { limb, bone: hand.unwrap_or(bone), cover: Cover::Prop });
+        let reach = radii[limb] + PROP_REACH * hide.size;
+        let is_far =
+            |&it: &usize| limbs.all[limb].bones.iter().all(|&bone| limbs.distance(bone, hide.centres[it]) > reach);
+        let is_prop = piece.triangles.iter().any(is_far) || self.second_hand(piece, limb).is_some();
+        is_prop.then_some(Label { limb, bone: hand.unwrap_or(bone), cover: Cover::Prop })
     }
-    let stride = stride.filter(|_| is_large)?;
-    let on_legs = stride.legs.map(|leg| holds[leg]);
-    if on_legs[0].max(on_legs[1]) > 0.85 * worn {
-        return None;
+
+    /// A prop between both hands goes to the one where it comes out again. True when it comes out of both.
+    fn share_props(&self, pieces: &[Piece], claims: &mut [Option<Label>]) -> bool {
+        let holder = |claim: &Option<Label>| claim.filter(|it| it.cover == Cover::Prop).map(|it| it.limb);
+        let mut is_two_handed = false;
+        for (index, piece) in pieces.iter().enumerate() {
+            let Some(first) = holder(&claims[index]) else { continue };
+            let Some(second) = self.second_hand(piece, first) else { continue };
+            let goes_on =
+                |limb: usize| (0..claims.len()).any(|other| other != index && holder(&claims[other]) == Some(limb));
+            match (goes_on(first), goes_on(second)) {
+                (true, true) => is_two_handed = true,
+                (false, true) => claims[index] = self.prop(piece, second).or(claims[index]),
+                _ => {}
+            }
+        }
+        is_two_handed
     }
-    let bone = strongest(TRUNK).or(limbs.all[TRUNK].bones.first().copied())?;
-    let is_arms = |it: &&usize| !is_worn(labels[**it].limb);
-    if piece.triangles.iter().filter(is_arms).map(|&it| hide.areas[it]).sum::<f32>() > 0.6 * area {
-        return None;
+
+    fn second_hand(&self, piece: &Piece, first: usize) -> Option<usize> {
+        let holds = self.holds(piece);
+        let grips = |limb: usize| self.strongest(piece, limb).is_some_and(|bone| self.grip(bone) > 1.0);
+        (0..holds.len()).find(|&limb| limb != first && holds[limb] > SECOND_GRIP * holds[first] && grips(limb))
     }
-    let (mut hanging, mut in_front) = (0.0, 0.0);
-    for &triangle in piece.triangles.iter().filter(|&&triangle| stride.is_below_hips(hide.centres[triangle])) {
-        hanging += hide.areas[triangle];
-        in_front += if stride.is_in_front(hide.centres[triangle]) { hide.areas[triangle] } else { 0.0 };
+
+    /// Whether much of a piece lies close round the head, as hair and hoods do.
+    fn hugs(&self, piece: &Piece, head: usize) -> bool {
+        let Territory { hide, limbs, radii, .. } = self.territory;
+        self.share(piece, |it| limbs.distance(limbs.all[head].bones[0], hide.centres[it]) < 1.6 * radii[head]) > 0.4
     }
-    let is_skirt = stride.is_robed() || in_front > CAPE_FRONT * hanging;
-    Some(Label { limb: TRUNK, bone, cover: if is_skirt { Cover::Skirt } else { Cover::Cape } })
+
+    /// Whether a piece lies behind the trunk, on both sides of the spine.
+    fn spans_the_back(&self, piece: &Piece) -> bool {
+        let Territory { hide, limbs, .. } = self.territory;
+        let offset = |triangle: usize| -> Vec3 {
+            let centre = hide.centres[triangle];
+            let spine = limbs.all[TRUNK].bones.iter().map(|&bone| &limbs.skeleton.bones[bone]);
+            let spine = spine.filter(|bone| bone.role.and_then(Role::side).is_none()).map(|bone| bone.head);
+            let level = spine.min_by(|a, b| (a.y - centre.y).abs().total_cmp(&(b.y - centre.y).abs()));
+            centre - level.unwrap_or(centre)
+        };
+        let (ahead, left) = (self.stride.ahead, Vec3::Y.cross(self.stride.ahead));
+        let behind =
+            |side: f32| self.share(piece, |it| offset(it).dot(ahead) < 0.0 && offset(it).dot(left) * side > 0.0);
+        let [a, b] = [1.0, -1.0].map(behind);
+        a.min(b) > 0.2 && a + b > 0.7
+    }
+
+    /// The share of a piece's area on the triangles that pass a test.
+    fn share(&self, piece: &Piece, test: impl Fn(usize) -> bool) -> f32 {
+        let passing = piece.triangles.iter().filter(|&&triangle| test(triangle));
+        passing.map(|&triangle| self.territory.hide.areas[triangle]).sum::<f32>() / piece.area
+    }
+
+    /// By limb, how firmly it holds a piece.
+    fn holds(&self, piece: &Piece) -> Vec<f32> {
+        let limbs = self.territory.limbs;
+        let mut holds = vec![0.0; limbs.all.len()];
+        let fist = FIST * self.territory.hide.size;
+        for (&bone, &length) in &piece.contacts {
+            holds[limbs.of_bone[bone]] += length + (self.grip(bone) - 1.0) * length.min(fist);
+        }
+        holds
+    }
+
+    /// The bone of a limb that holds a piece most firmly.
+    fn strongest(&self, piece: &Piece, limb: usize) -> Option<usize> {
+        let own = piece.contacts.iter().filter(|(bone, _)| self.territory.limbs.of_bone[**bone] == limb);
+        own.map(|(&bone, length)| (bone, length * self.grip(bone))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+    }
+
+    fn grip(&self, bone: usize) -> f32 {
+        match self.territory.limbs.skeleton.bones[bone].role {
+            _ if self.territory.limbs.is_hand(bone) => GRIP,
+            Some(Role::LowerArm(_)) => FOREARM_GRIP,
+            _ => 1.0,
+        }
+    }
 }

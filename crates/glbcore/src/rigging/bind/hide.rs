@@ -119,7 +119,7 @@ impl Hide {
         let step = 1.5 * self.solid.grid.cell;
         let probe = |triangle: usize| {
             let (normal, centre) = (self.surface.area_normal(triangle).normalize_or_zero(), self.centres[triangle]);
-            let [behind, ahead] = [-step, step].map(|step| self.solid.depth(centre + normal * step) / step);
+            let [behind, ahead] = [-step, step].map(|out| self.solid.depth(centre + normal * out) / step);
             (normal, if behind.min(ahead) < 0.1 && behind.max(ahead) > 0.5 { (behind - ahead).signum() } else { 0.0 })
         };
         let probes: Vec<(Vec3, f32)> = (0..self.count()).into_par_iter().map(probe).collect();

@@ -6,6 +6,7 @@ mod freeing;
 mod gear;
 mod hide;
 mod limbs;
+mod pieces;
 mod stitch;
 mod stride;
 mod surgery;
@@ -90,8 +91,8 @@ fn bind_with(meshes: &mut [MeshData], fit: &mut Fit, arms: Arms, guide: Option<&
     let (hide, skeleton) = (Hide::of(&stored), fit.skeleton.clone());
     let limbs = Limbs::of(&skeleton);
     let mut reports = BTreeMap::new();
-    let (surgery, weights) = solve(&hide, &limbs, guide, |territory, stride, surgery| {
-        reports = Freeing { territory, stride, arms, confidence: &fit.confidence }.run(surgery);
+    let (surgery, weights) = solve(&hide, &limbs, guide, |territory, stride, is_two_handed, surgery| {
+        reports = Freeing { territory, stride, is_two_handed, arms, confidence: &fit.confidence }.run(surgery);
         reports.iter().filter(|(_, report)| report.state == LimbState::Locked).map(|(&limb, _)| limb).collect()
     });
     let points = stitch::stitch(&hide, &surgery, meshes);
@@ -120,7 +121,7 @@ pub(super) fn weigh(stored: &Surface, skeleton: impl FnOnce(&Solid) -> Skeleton)
     let skeleton = skeleton(&hide.solid);
     let limbs = Limbs::of(&skeleton);
     let is_locked = |limb: &usize| limbs.all[*limb].bones.first().is_some_and(|&first| skeleton.bones[first].locked);
-    let weights = solve(&hide, &limbs, None, |_, _, _| (0..limbs.all.len()).filter(is_locked).collect()).1;
+    let weights = solve(&hide, &limbs, None, |_, _, _, _| (0..limbs.all.len()).filter(is_locked).collect()).1;
     hide.points.iter().map(|&point| weights[point as usize].clone()).collect()
 }
 
@@ -129,14 +130,14 @@ fn solve<'a>(
     hide: &'a Hide,
     limbs: &Limbs,
     guide: Option<&Guide>,
-    free: impl FnOnce(&Territory, Option<&Stride>, &mut Surgery) -> Vec<usize>,
+    free: impl FnOnce(&Territory, Option<&Stride>, bool, &mut Surgery) -> Vec<usize>,
 ) -> (Surgery<'a>, Vec<Influences>) {
     let (mut territory, stride) = (Territory::new(hide, limbs), Stride::of(limbs, &hide.solid));
-    let (mut labels, bridges) = gear::dress(&mut territory, stride.as_ref());
+    let gear::Dressed { mut labels, bridges, is_two_handed } = gear::dress(&mut territory, stride.as_ref());
     borders::settle(hide, limbs.all.len(), &mut labels);
     let mut surgery = Surgery::new(hide, labels);
     let mut riders = vec![None; limbs.all.len()];
-    for limb in free(&territory, stride.as_ref(), &mut surgery) {
+    for limb in free(&territory, stride.as_ref(), is_two_handed, &mut surgery) {
         let mut above = std::iter::successors(limbs.parent(limbs.all[limb].bones[0]), |&bone| limbs.parent(bone));
         riders[limb] = above.find(|&bone| !matches!(limbs.skeleton.bones[bone].role, Some(Role::Shoulder(_))));
     }

@@ -21,7 +21,7 @@ pub(super) struct Stride {
     rungs: Vec<[Vec3; 2]>,
     /// The first rung at which the legs are apart.
     crotch: usize,
-    ahead: Vec3,
+    pub ahead: Vec3,
 }
 
 impl Stride {
@@ -72,12 +72,17 @@ impl Stride {
         let hide = territory.hide;
         for (triangle, label) in labels.iter_mut().enumerate() {
             let centre = hide.centres[triangle];
-            let on_leg = self.legs.contains(&label.limb) && !hide.is_buried(triangle);
+            // Legs that are modelled inside a skirt keep their own weights.
+            let is_outer = hide.solid.depth(centre) < 2.0 * hide.solid.grid.cell;
+            let is_robe = self.is_robed() && is_outer && !self.is_parted_at(centre);
+            if is_robe && label.limb == TRUNK && centre.y < self.height(STATIONS / 8) {
+                label.cover = Cover::Skirt;
+            }
             if label.cover == Cover::Skirt && !self.is_below_hips(centre) {
                 (label.limb, label.cover) = (TRUNK, Cover::Cape);
             } else if label.cover == Cover::Skirt {
                 label.limb = self.legs[usize::from(self.left_share(centre) < 0.5)];
-            } else if on_leg && self.is_robed() && !self.is_parted_at(centre) {
+            } else if is_robe && self.legs.contains(&label.limb) {
                 label.cover = Cover::Skirt;
             }
         }

@@ -66,7 +66,7 @@ impl<'a> Surgery<'a> {
         let rims = self.rims(&fans, &points);
         let caps: Vec<[u32; 3]> = rims.iter().flat_map(|rim| cap_loop(&self.surface.positions, rim)).collect();
         let corners = caps.iter().map(|cap| cap.map(|point| self.surface.positions[point as usize]));
-        let area = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        let area = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).fold(0.0, |sum, area| sum + area);
         let banks = fans.iter().map(|(&point, fan)| (point, [fan[0][0], fan[1][0]])).collect();
         Incision { limb, points, caps, banks, area }
     }

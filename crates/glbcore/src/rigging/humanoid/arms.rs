@@ -48,6 +48,8 @@ pub struct Search<'a> {
     /// Shoulder, elbow and wrist of the arm at +X, then of the other.
     pub pins: [[Option<Vec3>; 3]; 2],
     pub neck_pin: Option<Vec3>,
+    /// From -1 to 1: how surely the figure faces -Z or +Z.
+    pub ahead: f32,
 }
 
 impl Search<'_> {
@@ -59,15 +61,18 @@ impl Search<'_> {
         let heights: Vec<f32> = heights.collect();
         let best_at = |&height: &f32| {
             let middle = self.trunk.column.at(height, 0.05);
-            let shifts = (0..8).flat_map(|x| (-1..=1).map(move |z| (0.055 * 1.24f32.powi(x), 0.035 * z as f32)));
-            let pair = |(x, z): (f32, f32)| {
-                let arm = |side: usize| {
-                    let shoulder = middle + Vec3::new(x * sign(side), 0.0, z) * crown;
-                    self.best_arm(side, shoulder, &reaches[side])
-                };
-                self.scored([arm(0)?, arm(1)?])
+            let pair = |x: f32| {
+                // A twisted chest puts one shoulder ahead of the other.
+                let [left, right] = [0, 1].map(|side| {
+                    let shoulders = (-2..=2).map(|z| middle + Vec3::new(x * sign(side), 0.0, 0.03 * z as f32) * crown);
+                    Vec::from_iter(shoulders.filter_map(|shoulder| self.best_arm(side, shoulder, &reaches[side])))
+                });
+                let pairs = left.iter().flat_map(|a| right.iter().map(move |b| ([a.0, b.0], a.1 + b.1)));
+                let pairs =
+                    pairs.map(|(arms, worth)| (arms, worth - self.pose_cost(arms[0].shoulder, arms[1].shoulder)));
+                self.scored(pairs.max_by(|a, b| a.1.total_cmp(&b.1))?.0)
             };
-            shifts.filter_map(pair).max_by(|a, b| a.1.total_cmp(&b.1))
+            (0..8).filter_map(|x| pair(0.055 * 1.24f32.powi(x))).max_by(|a, b| a.1.total_cmp(&b.1))
         };
         let mut starts: Vec<([Arm; 2], f32)> = heights.par_iter().filter_map(best_at).collect();
         starts.extend(self.scored([0, 1].map(|side| self.hanging(side))));
@@ -101,18 +106,22 @@ impl Search<'_> {
         places.par_iter().map(ends_of).collect()
     }
 
-    fn best_arm(&self, side: usize, shoulder: Vec3, forearms: &[Forearms]) -> Option<Arm> {
+    fn best_arm(&self, side: usize, shoulder: Vec3, forearms: &[Forearms]) -> Option<(Arm, f32)> {
         if !self.evidence.solid.contains(shoulder) {
             return None;
         }
         let mut best = (f32::MIN, None);
         for (elbow, ends) in forearms {
             let upper = shoulder.distance(*elbow);
-            if !(0.6..1.6).contains(&(upper / shoulder.y / UPPER_ARM.value)) {
+            if ends.is_empty() || !(0.6..1.6).contains(&(upper / shoulder.y / UPPER_ARM.value)) {
                 continue;
             }
             let (upper_worth, usual) = (self.upper_worth(side, shoulder, *elbow), (upper * LOWER_ARM.value).ln());
+            // The ends are sorted, and the costs below only take away.
             for &(end, length, lower_worth) in ends {
+                if upper_worth + lower_worth <= best.0 {
+                    break;
+                }
                 let arm = Arm { shoulder, elbow: *elbow, end };
                 let worth = upper_worth + lower_worth - 0.5 * ((length - usual) / LOWER_ARM.spread).powi(2);
                 if worth > best.0 && worth - fold_cost(&arm) > best.0 {
@@ -120,7 +129,7 @@ impl Search<'_> {
                 }
             }
         }
-        best.1
+        Some((best.1?, best.0))
     }
 
     fn upper_worth(&self, side: usize, shoulder: Vec3, elbow: Vec3) -> f32 {
@@ -136,7 +145,16 @@ impl Search<'_> {
 
     fn lower_worth(&self, side: usize, elbow: Vec3, end: Vec3) -> f32 {
         let pinned = pin_cost(self.pins[side][2], elbow.lerp(end, 0.65));
-        self.evidence.along(elbow, end) * EVIDENCE_WORTH / self.trunk.crown - pinned
+        self.evidence.along(elbow, end) * EVIDENCE_WORTH / self.trunk.crown
+            - pinned
+            - self.behind(elbow)
+            - self.behind(end)
+    }
+
+    /// Wings, packs and tails lie far behind the back, and arms seldom do.
+    fn behind(&self, place: Vec3) -> f32 {
+        let lag = (self.trunk.base.z - place.z) * self.ahead / self.trunk.crown;
+        ((lag - 0.09) / 0.04).clamp(0.0, 3.0)
     }
 
     fn scored(&self, arms: [Arm; 2]) -> Option<([Arm; 2], f32)> {
@@ -158,14 +176,11 @@ impl Search<'_> {
 
     fn shoulders_worth(&self, a: Vec3, b: Vec3) -> f32 {
         let (middle, crown, solid) = (a.midpoint(b), self.trunk.crown, self.evidence.solid);
-        let spine = self.trunk.column.at(middle.y, 0.05);
-        let squared = |distance: f32, slack: f32| 0.5 * (distance / slack / crown).powi(2);
-        let skewed = squared(a.y - b.y, 0.012) + squared(a.z - b.z, 0.03);
-        let astray = squared(middle.x - spine.x, 0.012) + squared(middle.z - spine.z, 0.04);
+        let squared = |distance: f32, slack: f32| self.squared(distance, slack);
         let height = middle.y / crown;
         let extreme = squared((0.45 - height).max(height - 0.82).max(0.0), 0.03);
         // Legs part at no more than three fifths of the shoulders' height.
-        let leggy = squared((self.legs.crotch / 0.6 - middle.y).max(0.0), 0.05);
+        let leggy = squared((self.legs.crotch / 0.6 - middle.y).max(0.0), 0.05).min(4.0);
         // Shoulders are joined through the chest, and stand at its sides.
         let apart = (1..8).filter(|&n| !solid.contains(a.lerp(b, n as f32 / 8.0))).count() as f32 * 0.7;
         let chest = solid.depth(self.trunk.column.at(0.88 * middle.y, 0.03)).max(0.075 * middle.y);
@@ -174,7 +189,20 @@ impl Search<'_> {
             Some(neck) => -squared(neck.y / 1.06 - middle.y, 0.02),
             None => NECK_WORTH * self.trunk.neck_over(middle.y).1,
         };
-        neck - skewed - astray - extreme - leggy - apart - broad
+        neck - self.pose_cost(a, b) - extreme - leggy - apart - broad
+    }
+
+    /// For shoulders that are tilted, twisted or off the spine.
+    fn pose_cost(&self, a: Vec3, b: Vec3) -> f32 {
+        let astray = a.midpoint(b) - self.trunk.column.at(a.y.midpoint(b.y), 0.05);
+        // Most figures have none, and those in action have much.
+        let twist = (1.0 + 2.0 * self.squared(a.z - b.z, 0.03)).sqrt() - 1.0;
+        self.squared(a.y - b.y, 0.012) + twist + self.squared(astray.x, 0.012) + self.squared(astray.z, 0.04)
+    }
+
+    /// The cost of a normally distributed distance, whose slack is a share of the figure.
+    fn squared(&self, distance: f32, slack: f32) -> f32 {
+        0.5 * (distance / slack / self.trunk.crown).powi(2)
     }
 
     /// A pattern search: each joint alone, and the shoulders together.

@@ -11,6 +11,9 @@ const OUTSIDE: f32 = -0.8;
 const TAKEN: f32 = -0.25;
 /// Straps, blades and capes are thinner than this share of a leg; arms are not.
 const THINNEST_ARM: f32 = 0.55;
+const THINNEST_BY_CHEST: f32 = 0.27;
+/// The middle of a backpack is a ridge too, but thicker than this many legs.
+const THICKEST_ARM: f32 = 1.5;
 
 pub struct Evidence<'a> {
     pub solid: &'a Solid,
@@ -21,14 +24,18 @@ impl<'a> Evidence<'a> {
     pub fn gather(solid: &'a Solid, legs: &Legs, trunk: &Trunk) -> Self {
         let grid = &solid.grid;
         let ball = |point: Vec3, share: f32| (grid.index_at(point), solid.depth(point) * share);
-        let thighs = legs.columns.iter().flat_map(|leg| leg.between(0.0..legs.crotch.max(0.15) + legs.radius));
+        let thighs = legs.columns.iter().flat_map(|leg| leg.between(0.0..legs.crotch.clamp(0.15, 0.45) + legs.radius));
         let spine = trunk.column.points.iter().map(|&point| ball(point, 0.85));
         let taken = solid.covered_by(thighs.map(|point| ball(point, 1.1)).chain(spine));
 
         let deepest = solid.balls().fold(0.0, |deepest, ball| ball.1.max(deepest));
         let spheres: Vec<(Vec<isize>, f32)> =
             (0..=(2.0 * deepest / grid.cell) as usize + 1).map(|halves| sphere(solid, halves as f32 / 2.0)).collect();
-        let thinnest = (THINNEST_ARM * legs.radius).min(0.035);
+        // A robe makes legs look thick, so the trunk sets a limit too.
+        let chest = trunk.column.between(0.5 * trunk.crown..0.75 * trunk.crown).map(|point| solid.depth(point));
+        let chest = chest.fold(grid.cell, f32::max);
+        let thinnest = (THINNEST_ARM * legs.radius).min(THINNEST_BY_CHEST * chest).min(0.035);
+        let thickest = (THICKEST_ARM * legs.radius).max(0.05);
         let mut values = vec![OUTSIDE; grid.cell_count()];
         for cell in solid.cells.iter().map(|&cell| cell as usize) {
             let depth = solid.depths[cell];
@@ -39,7 +46,7 @@ impl<'a> Evidence<'a> {
             let (steps, radius) = &spheres[(1.7 * depth / grid.cell + 0.5) as usize];
             let around = steps.iter().filter_map(|&step| solid.depths.get(cell.wrapping_add_signed(step))).sum::<f32>();
             let ridge = (depth - around / steps.len() as f32) / (radius * grid.cell);
-            values[cell] = ridge.max(0.0) * (depth / thinnest).min(1.0) - DULL_RIDGE;
+            values[cell] = ridge.max(0.0) * (depth / thinnest).min((thickest / depth).powi(2)).min(1.0) - DULL_RIDGE;
         }
         Self { solid, values }
     }

@@ -10,6 +10,8 @@ const WRIST_SHARE: f32 = 0.72;
 const ELBOW_SHARE: f32 = 0.52;
 /// The ankle's height over the crown's. Chibis make up in boots what they lack in legs.
 const ANKLE_HEIGHT: f32 = 0.06;
+/// Over the height of the shoulders. A gap that goes on above this runs through an open body, such as a skeleton's.
+const HIGHEST_CROTCH: f32 = 0.62;
 
 /// Pairs hold the limb at +X first. Each run of joints ends with the tip of its last bone.
 #[derive(Debug, Clone)]
@@ -35,10 +37,8 @@ impl Joints {
             let hip = column.at(hip_height - 0.1 * length, 0.1 * length).with_y(hip_height);
             [hip, knee, ankle, ankle, ankle]
         };
-        let mut leg_joints = [leg(0), leg(1)];
-        // One pelvis carries both hips, so they share their place from front to back.
+        let leg_joints = [leg(0), leg(1)];
         let pelvis = leg_joints[0][0].midpoint(leg_joints[1][0]);
-        leg_joints.iter_mut().for_each(|leg| leg[0].z = pelvis.z);
 
         let narrowest = trunk.neck_over(shoulders.y).0.max(shoulders.y * 1.03);
         let throat = trunk.column.at(narrowest, 0.01);
@@ -73,6 +73,20 @@ impl Joints {
         }
     }
 
+    /// The turn about +Y, in degrees, that makes the shoulders, hips and feet face +Z on average.
+    pub fn twist(&self) -> f32 {
+        let ahead = |left: Vec3, right: Vec3| (left - right).cross(Vec3::Y).normalize_or_zero();
+        let toes: Vec3 = self.legs.iter().map(|leg| (leg[4] - leg[2]).with_y(0.0).normalize_or_zero()).sum();
+        let mean = 1.5 * ahead(self.arms[0][1], self.arms[1][1]) + ahead(self.legs[0][0], self.legs[1][0]) + toes / 2.0;
+        -mean.x.atan2(mean.z).to_degrees()
+    }
+
+    /// One pelvis carries both hips, so they share their place from front to back.
+    pub fn square_hips(&mut self) {
+        let middle = self.legs[0][0].z.midpoint(self.legs[1][0].z);
+        self.legs.iter_mut().for_each(|leg| leg[0].z = middle);
+    }
+
     /// Lays each foot along the sole, for a figure that faces `ahead`.
     pub fn place_toes(&mut self, solid: &Solid, ahead: Vec3) {
         for leg in &mut self.legs {
@@ -89,7 +103,7 @@ impl Joints {
 /// Hips sit just above where the legs become one. A skirt hides that, so they are never far below where
 /// the figure's build puts them: the smaller the head and the slimmer the legs, the longer the legs.
 fn hip_height(legs: &Legs, trunk: &Trunk, shoulders: f32) -> f32 {
-    let by_crotch = legs.crotch + 0.015 * shoulders;
+    let by_crotch = legs.crotch.min(HIGHEST_CROTCH * shoulders) + 0.015 * shoulders;
     let by_build = shoulders * (0.46 + 0.25 * shoulders / trunk.crown - legs.radius / shoulders).max(0.45);
     let hidden = ((by_build - by_crotch) / shoulders * 3.0).clamp(0.3, 1.0);
     by_crotch + (by_build - by_crotch) * hidden

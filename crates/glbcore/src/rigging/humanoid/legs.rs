@@ -9,6 +9,10 @@ const HIGHEST_HIP: f32 = 0.62;
 const WIDEST_STANCE: f32 = 0.35;
 /// Two legs are told apart where the body between them is thinner than this share of them.
 const PARTED: f32 = 0.85;
+/// What is thinner than this share of a leg is no foot.
+const THIN: f32 = 0.35;
+/// Soles lower than this stand on heels or claws, and a body that starts higher has no feet.
+const FLOATING: std::ops::Range<f32> = 0.035..0.2;
 
 pub struct Legs {
     /// The one at +X first.
@@ -38,6 +42,17 @@ impl Legs {
         radii.sort_by(f32::total_cmp);
         let radius = radii.get(radii.len() / 2).map_or(0.0, |&it| it).max(solid.grid.cell);
         Self { columns, crotch, radius }
+    }
+
+    /// The height of the soles when something thin, such as a cape or a staff, reaches well below both; else zero.
+    pub fn soles(&self, solid: &Solid) -> f32 {
+        let sole = |column: &Column| {
+            let thin = (THIN * self.radius).max(0.6 * solid.grid.cell);
+            let foot = column.points.iter().find(|&&point| solid.depth(point) > thin)?;
+            Some(foot.y - solid.reach(*foot, Vec3::NEG_Y).min(2.0 * thin))
+        };
+        let lowest = self.columns.iter().filter_map(sole).fold(f32::INFINITY, f32::min);
+        if FLOATING.contains(&lowest) { lowest } else { 0.0 }
     }
 
     pub fn middle(&self, height: f32, blur: f32) -> Vec3 {

@@ -9,6 +9,7 @@ mod facing;
 mod joints;
 mod legs;
 mod planes;
+mod plates;
 mod trunk;
 
 use super::symmetry::Mirror;
@@ -23,6 +24,12 @@ use {arms::Search, evidence::Evidence, joints::Joints, legs::Legs, trunk::Trunk}
 /// Cells inside the solid: enough to find the mirror plane, and enough for a wrist to be three cells wide.
 const ROUGH_CELLS: usize = 6_000;
 const FINE_CELLS: usize = 36_000;
+/// Limbs with a radius of fewer cells show no ridge to follow.
+const BARE_BONES: f32 = 1.5;
+/// The log-odds that a file follows glTF and faces +Z. They settle a figure that shows no front.
+const AS_STORED: f32 = 0.7;
+/// Under this agreement between its halves, a figure is posed and its plane says less than its limbs.
+const POSED: f32 = 0.6;
 /// A fit is worth at least this when it has found two real arms.
 const SOUND_WORTH: f32 = 4.0;
 /// Another plane is tried after a sound fit only when its log-odds are this close.
@@ -35,6 +42,8 @@ struct Reading {
     solid: Solid,
     joints: Joints,
     worth: f32,
+    /// From -1 to 1: which way along Z the toes point.
+    ahead: f32,
     /// From 0 to 1, for the limb at +X and the other.
     arms: [f32; 2],
     legs: [f32; 2],
@@ -46,12 +55,12 @@ pub fn fit(surface: &Surface, hints: &Hints) -> Result<Fit> {
         return Err(no_humanoid("it is flat or lies down"));
     }
     let mut readings: Vec<(Reading, f32)> = Vec::new();
-    let planes = planes::likely(&rough, hints.yaw);
+    let planes = planes::likely(&plates::faded(rough), hints.yaw);
     for &(mirror, odds) in &planes {
         if odds < planes[0].1 - CLOSE_ODDS && readings.iter().any(|(reading, _)| reading.worth > SOUND_WORTH) {
             break;
         }
-        let reading = Reading::new(surface, mirror, hints);
+        let reading = Reading::new(surface, mirror, hints, hints.yaw.map(|_| 1.0));
         let odds = odds + 0.6 * reading.worth;
         readings.push((reading, odds));
     }
@@ -65,12 +74,25 @@ pub fn fit(surface: &Surface, hints: &Hints) -> Result<Fit> {
     let forwards = match (hints.yaw, pinned_facing(&reading.to_unit, hints)) {
         (Some(_), _) => f32::INFINITY,
         (None, Some(sign)) => sign * f32::INFINITY,
-        (None, None) => facing::odds_of_facing_forwards(&reading.solid, &reading.joints),
+        (None, None) => {
+            facing::odds_of_facing_forwards(&reading.solid, &reading.joints, reading.ahead)
+                + AS_STORED * reading.mirror.yaw.to_radians().cos()
+        }
     };
+    // The arms were sought without knowing the front, and one may lie in a cape.
+    let is_behind = |arm: &[Vec3; 5]| (arm[3].z - arm[1].z) * forwards.signum() < -0.05;
+    if reading.ahead * forwards.signum() < 0.7 && reading.joints.arms.iter().any(is_behind) {
+        reading = Reading::new(surface, reading.mirror, hints, Some(forwards.signum()));
+    }
     reading.joints.place_toes(&reading.solid, Vec3::Z * forwards.signum());
     if forwards < 0.0 {
         reading.turn_round();
     }
+    if hints.yaw.is_none() {
+        let doubt = ((POSED - reading.mirror.agreement) / (POSED / 3.0)).clamp(0.0, 1.0);
+        reading.turn(doubt * reading.joints.twist());
+    }
+    reading.joints.square_hips();
     let mut skeleton = bones::skeleton(&reading.joints, &unit_pins(&reading.to_unit, hints));
     skeleton.transform(reading.to_unit.inverse());
     let mut confidence = BTreeMap::from([("facing".to_owned(), (forwards.abs().min(lead) / 2.0).tanh())]);
@@ -99,14 +121,33 @@ fn pinned_facing(to_unit: &Mat4, hints: &Hints) -> Option<f32> {
     Some(sided.sum::<f32>()).filter(|sum| sum.abs() > 0.02).map(f32::signum)
 }
 
+/// The solid to search with its legs, and how far it was lowered to put the soles on y = 0.
+fn standing(surface: &Surface) -> (Solid, Legs, f32) {
+    let whole = Solid::of(surface, FINE_CELLS);
+    let mut solid = plates::faded(whole.clone());
+    let mut legs = Legs::find(&solid);
+    if legs.radius < BARE_BONES * solid.grid.cell {
+        solid = plates::faded(whole.thickened());
+        legs = Legs::find(&solid);
+    }
+    let soles = legs.soles(&solid);
+    if soles > 0.0 {
+        solid.grid.origin.y -= soles;
+        legs = Legs::find(&solid);
+    }
+    (solid, legs, soles)
+}
+
 impl Reading {
-    fn new(surface: &Surface, mirror: Mirror, hints: &Hints) -> Self {
+    /// `ahead` is the sign of Z in front of the figure, when that is known.
+    fn new(surface: &Surface, mirror: Mirror, hints: &Hints, ahead: Option<f32>) -> Self {
         let bounds = surface.bounds();
         let turn = Mat4::from_rotation_y(mirror.yaw.to_radians());
         let origin = Vec3::new(mirror.offset, bounds.min.y, turn.transform_point3(bounds.center()).z);
         let to_unit = Mat4::from_scale(Vec3::splat(bounds.size().y.recip())) * Mat4::from_translation(-origin) * turn;
         let positions = surface.positions.iter().map(|&position| to_unit.transform_point3(position)).collect();
-        let solid = Solid::of(&Surface { positions, triangles: surface.triangles.clone() }, FINE_CELLS);
+        let (solid, legs, soles) = standing(&Surface { positions, triangles: surface.triangles.clone() });
+        let to_unit = Mat4::from_translation(Vec3::NEG_Y * soles) * to_unit;
 
         let pins = unit_pins(&to_unit, hints);
         let backwards = hints.yaw.is_none() && pinned_facing(&to_unit, hints) == Some(-1.0);
@@ -114,11 +155,12 @@ impl Reading {
         let arm_pins = sides.map(|side| [1, 2, 3].map(|joint| pins.get(&Role::arm(side)[joint]).copied()));
         let hip_pin = sides.iter().find_map(|&side| pins.get(&Role::UpperLeg(side))).map(|pin| pin.y);
 
-        let legs = Legs::find(&solid);
         let trunk = Trunk::find(&solid, &legs);
         let evidence = Evidence::gather(&solid, &legs, &trunk);
         let neck_pin = pins.get(&Role::Neck).copied();
-        let (arms, worth) = Search { evidence: &evidence, legs: &legs, trunk: &trunk, pins: arm_pins, neck_pin }.run();
+        let ahead = ahead.unwrap_or_else(|| facing::by_toes(&solid, &legs, trunk.crown));
+        let search = Search { evidence: &evidence, legs: &legs, trunk: &trunk, pins: arm_pins, neck_pin, ahead };
+        let (arms, worth) = search.run();
         let joints = Joints::place(&solid, &legs, &trunk, &arms, hip_pin);
         let arm_confidence = |side: usize| {
             let [_, shoulder, elbow, wrist, _] = joints.arms[side];
@@ -129,20 +171,25 @@ impl Reading {
         // Legs that part above the knee are plain to see.
         let leg_confidence = |side: usize| (legs.crotch / joints.legs[side][1].y).min(1.0);
         let (arms_seen, legs_seen) = ([0, 1].map(arm_confidence), [0, 1].map(leg_confidence));
-        Self { mirror, to_unit, solid, joints, worth, arms: arms_seen, legs: legs_seen }
+        Self { mirror, to_unit, solid, joints, worth, ahead, arms: arms_seen, legs: legs_seen }
     }
 
-    /// Makes a figure that faces -Z face +Z. The solid is left behind.
+    /// Makes a figure that faces -Z face +Z.
     fn turn_round(&mut self) {
-        let half_turn = Vec3::new(-1.0, 1.0, -1.0);
-        let Joints { trunk, arms, legs } = &mut self.joints;
-        let limbs = arms.as_flattened_mut().iter_mut().chain(legs.as_flattened_mut());
-        limbs.chain(trunk).for_each(|joint| *joint *= half_turn);
-        arms.reverse();
-        legs.reverse();
+        self.turn(180.0);
+        self.joints.arms.reverse();
+        self.joints.legs.reverse();
         self.arms.reverse();
         self.legs.reverse();
-        self.mirror.yaw += 180.0;
-        self.to_unit = Mat4::from_scale(half_turn) * self.to_unit;
+    }
+
+    /// By degrees about +Y. The solid is left behind.
+    fn turn(&mut self, degrees: f32) {
+        let turn = Mat4::from_rotation_y(degrees.to_radians());
+        let Joints { trunk, arms, legs } = &mut self.joints;
+        let limbs = arms.as_flattened_mut().iter_mut().chain(legs.as_flattened_mut());
+        limbs.chain(trunk).for_each(|joint| *joint = turn.transform_point3(*joint));
+        self.mirror.yaw += degrees;
+        self.to_unit = turn * self.to_unit;
     }
 }

@@ -11,6 +11,8 @@ const CROWN_THICKNESS: f32 = 0.4;
 
 pub struct Trunk {
     pub column: Column,
+    /// Between the tops of the legs.
+    pub base: Vec3,
     /// The top of the head.
     pub crown: f32,
     /// Heights at which the body narrows, each with how much, from 0 to 1.
@@ -20,9 +22,9 @@ pub struct Trunk {
 impl Trunk {
     pub fn find(solid: &Solid, legs: &Legs) -> Self {
         // A figure stands over its legs, which keeps the line out of a backpack.
-        let over = legs.middle(legs.crotch.max(0.15), 0.05).with_x(0.0);
-        let merit = |place: Vec3, depth: f32| depth - 0.2 * (place - over).with_y(0.0).length().min(3.0 * depth);
-        let column = Column::trace(solid, legs.crotch.max(0.1)..1.0, -LEAN..LEAN, merit);
+        let over = legs.middle(legs.crotch.clamp(0.15, 0.45), 0.05).with_x(0.0);
+        let merit = |place: Vec3, depth: f32| depth - (0.6 * (place - over).with_y(0.0).length()).min(0.6 * depth);
+        let column = Column::trace(solid, legs.crotch.clamp(0.1, 0.5)..1.0, -LEAN..LEAN, merit);
         let radii: Vec<f32> = column.points.iter().map(|&point| solid.depth(point)).collect();
         let widest = |radii: &[f32]| radii.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let thick = CROWN_THICKNESS * widest(&radii).min(0.1);
@@ -43,7 +45,7 @@ impl Trunk {
             has_head * (dip(&radii, layer) * grows(&radii)).midpoint(dip(&widths, layer) * grows(&widths))
         };
         let narrows = (0..top).map(|layer| (column.points[layer].y, narrowing(layer))).collect();
-        Self { column, crown, narrows }
+        Self { column, base: over, crown, narrows }
     }
 
     /// The likeliest narrowest point of the neck over shoulders at this height, and how clear it is.

@@ -1,0 +1,59 @@
+//! The parts of the surface that stand off from the flesh around the bones, and where each meets that flesh.
+
+use super::hide::Touch;
+use super::territory::{Label, Territory};
+use crate::character::Role;
+use crate::geometry::{DisjointSets, Flood};
+use std::collections::BTreeMap;
+
+/// Flesh surrounds the cells that a bone reaches for this cost, which is about that many times their depth.
+const FLESH_COST: f32 = 1.3;
+/// The balls of those cells are widened by this factor and by this many cells, to take in folds and clothes.
+const FLESH_SLACK: (f32, f32) = (1.2, 1.5);
+
+/// Triangles that stand off and hang together.
+#[derive(Default)]
+pub(super) struct Piece {
+    pub triangles: Vec<usize>,
+    pub area: f32,
+    /// By bone, the length along which the piece meets its flesh.
+    pub contacts: BTreeMap<usize, f32>,
+}
+
+pub(super) fn pieces(territory: &Territory, flood: &Flood, labels: &[Label], bridges: &[Touch]) -> Vec<Piece> {
+    let (hide, standing) = (territory.hide, standing_off(territory, flood));
+    let seams = || hide.seams.iter().filter(|it| it.triangles.iter().any(|&triangle| standing[triangle]));
+    let seams = || seams().map(|seam| (seam.triangles, hide.length(seam)));
+    let touches = || hide.touches.iter().chain(bridges).map(|it| (it.triangles, hide.areas[it.triangles[0]].sqrt()));
+    let mut sets = DisjointSets::new(hide.count());
+    for ([a, b], _) in seams().chain(touches()).filter(|&([a, b], _)| standing[a] && standing[b]) {
+        sets.join(a as u32, b as u32);
+    }
+    let mut pieces: BTreeMap<u32, Piece> = BTreeMap::new();
+    for triangle in (0..hide.count()).filter(|&triangle| standing[triangle]) {
+        let piece = pieces.entry(sets.find(triangle as u32)).or_default();
+        piece.triangles.push(triangle);
+        piece.area += hide.areas[triangle];
+    }
+    for ([a, b], length) in seams().chain(touches()).filter(|&([a, b], _)| standing[a] != standing[b]) {
+        let (off, flesh) = if standing[a] { (a, b) } else { (b, a) };
+        *pieces.entry(sets.find(off as u32)).or_default().contacts.entry(labels[flesh].bone).or_default() += length;
+    }
+    pieces.into_values().collect()
+}
+
+fn standing_off(territory: &Territory, flood: &Flood) -> Vec<bool> {
+    let (hide, solid) = (territory.hide, &territory.hide.solid);
+    let near = solid.cells.iter().map(|&cell| cell as usize).filter(|&cell| flood.costs[cell] < FLESH_COST);
+    // A head is round, and its paths start far from its middle.
+    let is_central = |&cell: &usize| {
+        let (limbs, bone) = (territory.limbs, usize::from(flood.labels[cell]));
+        limbs.skeleton.bones[bone].role != Some(Role::Head)
+            || limbs.distance(bone, solid.grid.center(cell)) < 0.5 * solid.depths[cell]
+    };
+    let near = near.filter(is_central);
+    let flesh =
+        solid.covered_by(near.map(|it| (it, FLESH_SLACK.0 * solid.depths[it] + FLESH_SLACK.1 * solid.grid.cell)));
+    let is_off = |triangle: usize| !solid.grid.surrounding(hide.centres[triangle]).0.iter().any(|&cell| flesh[cell]);
+    (0..hide.count()).map(is_off).collect()
+}
