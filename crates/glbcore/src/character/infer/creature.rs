@@ -53,6 +53,7 @@ pub(super) fn find(tree: &Tree) -> Option<(Body, Roles)> {
     let mut roles = Roles::from([(Role::Hips, fork)]);
     assign(&mut roles, Role::Root, root_above(tree, fork));
     assign(&mut roles, Role::Head, head);
+    assign(&mut roles, Role::Jaw, tree.named(|bone, words| on_head(bone) && words.is_jaw()));
     let mut back = head.map_or(Vec::new(), |head| tree.path(fork, head));
     back.pop();
     let last_mount = back.iter().rposition(|&bone| limbs.iter().any(|limb| limb.mount == bone && !is_ear(tree, limb)));

@@ -61,6 +61,11 @@ impl Words {
         self.has(HELPERS)
     }
 
+    pub fn is_jaw(&self) -> bool {
+        let lower = self.has(&["lower", "low", "bottom"]) && self.has(&["mouth", "beak"]);
+        (lower || self.has(&["jaw", "chin", "mandible"])) && !self.has(&["upper", "top"]) && self.side.is_none()
+    }
+
     pub fn is_end(&self) -> bool {
         self.has(ENDS)
     }
