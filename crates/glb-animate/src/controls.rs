@@ -26,10 +26,14 @@ pub struct Controls {
     /// Of tails, fins, ears and branches.
     pub sway: Wave,
     pub flap: Wave,
-    /// From 0, wings as they were modelled, to 1, held out level.
+    /// From 0, wings as the figure stands, to 1, held out level.
     pub spread: f32,
     /// From 0 to 1, where wings lie along the back.
     pub furl: f32,
+    /// From 0 to 1, where the neck, limbs and tail have dropped to the floor.
+    pub slack: f32,
+    /// Degrees that a snake raises its front.
+    pub rear: f32,
     /// Along the whole body of a snake or a fish.
     pub undulation: Wave,
 }

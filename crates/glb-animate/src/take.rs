@@ -31,6 +31,7 @@ impl Take {
             fps,
             loops: motion.loops,
         };
+        anatomy.clear_arms(&mut take);
         follow_through(anatomy, &mut take);
         take.frames.iter_mut().for_each(|frame| anatomy.keep_above_floor(frame));
         take.close();
@@ -58,12 +59,20 @@ impl Take {
         (0..self.frames.len()).map(|frame| frame as f32 / self.fps).collect()
     }
 
-    /// The posture and the travel at any frame: a loop goes round, and any other take holds its ends.
-    pub fn at(&self, frame: isize) -> (&Posture, Vec3) {
+    /// The laps before any frame, and its place in the take: a loop goes round, and any other take holds its ends.
+    pub fn wrapped(&self, frame: isize) -> (isize, usize) {
         let steps = self.steps() as isize;
-        let (laps, frame) =
-            if self.loops { (frame.div_euclid(steps), frame.rem_euclid(steps)) } else { (0, frame.clamp(0, steps)) };
-        (&self.frames[frame as usize], self.travel[frame as usize] + self.travel[self.steps()] * laps as f32)
+        if self.loops {
+            (frame.div_euclid(steps), frame.rem_euclid(steps) as usize)
+        } else {
+            (0, frame.clamp(0, steps) as usize)
+        }
+    }
+
+    /// The posture and the travel at any frame.
+    pub fn at(&self, frame: isize) -> (&Posture, Vec3) {
+        let (laps, frame) = self.wrapped(frame);
+        (&self.frames[frame], self.travel[frame] + self.travel[self.steps()] * laps as f32)
     }
 
     pub fn reversed(mut self) -> Self {

@@ -1,10 +1,10 @@
 //! Chains that bear no weight: tails, wings, fins, ears, pincers and branches.
 
 use crate::controls::Controls;
-use crate::curve::{cos, pitch, roll, sin, yaw};
+use crate::curve::{cos, heading, pitch, ramp, roll, sin, yaw};
 use crate::puppet::{Posture, Puppet};
 use glam::{Quat, Vec3};
-use glbcore::character::{Chain, Role};
+use glbcore::character::{Body, Chain, Role};
 use glbcore::rigging::arc;
 
 /// Cycles by which the tip of a tail and of a wing trail its base.
@@ -12,6 +12,9 @@ const TAIL_LAG: f32 = 0.35;
 const WING_LAG: f32 = 0.22;
 /// The share of a wing's stroke made at the shoulder; the other joints add as much again.
 const SHOULDER_STROKE: f32 = 0.75;
+/// Degrees that a folded wing sweeps back at the shoulder and at the wrist, and that it leans down the flank.
+const WING_FOLD: (f32, f32) = (35.0, 48.0);
+const WING_DROOP: f32 = 20.0;
 
 #[derive(Debug, Clone)]
 pub struct Appendage {
@@ -20,6 +23,8 @@ pub struct Appendage {
     /// The joints at rest, and then the tip.
     pub path: Vec<Vec3>,
     pub length: f32,
+    /// 1 for a wing modelled straight out and level, which folds on the ground; 0 for one that has a pose of its own.
+    flatness: f32,
 }
 
 impl Appendage {
@@ -30,11 +35,15 @@ impl Appendage {
         let bones = puppet.chain(chain);
         let path = puppet.path(&bones);
         let length: f32 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let chord = (*path.last()? - path[0]).normalize_or_zero();
+        let out_and_level = ramp(chord.x.abs(), 0.55, 0.7) * (1.0 - ramp(chord.y.abs(), 0.25, 0.4));
+        let flatness = if puppet.body == Body::Humanoid { 0.0 } else { out_and_level };
         (length > 0.0 && bones.iter().any(|&bone| !puppet.bones[bone].locked)).then_some(Self {
             chain,
             bones,
             path,
             length,
+            flatness,
         })
     }
 
@@ -73,6 +82,12 @@ impl Appendage {
         }
     }
 
+    /// The joint of a wing that is nearest to a third of the way out.
+    fn wrist(&self) -> usize {
+        let off = |link: &usize| (self.path[*link].distance(self.path[0]) - self.chord().length() / 3.0).abs();
+        (1..self.bones.len()).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap_or(0)
+    }
+
     /// The wing is highest at phase 0. It sweeps back as it rises, so the tip draws a loop.
     fn stroke(&self, link: usize, sign: f32, controls: &Controls) -> Quat {
         let (count, flap) = (self.bones.len() as f32, controls.flap);
@@ -80,13 +95,17 @@ impl Appendage {
         let share = if link == 0 { SHOULDER_STROKE } else { SHOULDER_STROKE / (count - 1.0) };
         let stroke =
             roll(sign * flap.degrees * share * cos(phase)) * yaw(-sign * 0.25 * flap.degrees * share * sin(phase));
+        // A wing that is swept back already has less far to go.
+        let outwards = heading(self.chord() * Vec3::new(sign, 1.0, -1.0)).clamp(0.0, 90.0) / 90.0;
+        let folded = self.flatness * outwards * (1.0 - controls.spread);
         if link > 0 {
-            return stroke;
+            return stroke * yaw(sign * folded * if link == self.wrist() { WING_FOLD.1 } else { 0.0 });
         }
+        let stroke = stroke * roll(-sign * folded * WING_DROOP) * yaw(sign * folded * WING_FOLD.0);
         let towards = |direction: Vec3, share: f32| Quat::IDENTITY.slerp(arc(self.chord(), direction), share);
         let level = Vec3::new(sign, 0.2, self.chord().normalize_or_zero().z.clamp(-0.35, 0.2));
         stroke
             * towards(level, 0.8 * controls.spread)
-            * towards(Vec3::new(0.15 * sign, 0.35, -1.0), 0.85 * controls.furl)
+            * towards(Vec3::new(0.15 * sign, 0.35, -1.0), 0.85 * controls.furl * (1.0 - self.flatness))
     }
 }

@@ -1,18 +1,22 @@
 //! A humanoid's arm: how it comes down from any rest pose to hang clear of the body, and how it is posed from there.
 
+use super::hand::Fingers;
 use super::limb::Limb;
 use crate::controls::ArmPose;
-use crate::curve::{mix, pitch, ramp, roll, yaw};
+use crate::curve::{pitch, ramp, roll, yaw};
 use crate::puppet::{Posture, Puppet};
 use glam::{Quat, Vec3};
-use glbcore::character::{Finger, Role, Side};
+use glbcore::character::{Role, Side};
 use glbcore::rigging::arc;
 
 /// Degrees from the body. The least is a relaxed arm; past the most, an arm sinks into the belly rather than stick out.
 const HANG: (f32, f32) = (7.0, 52.0);
-/// Degrees of bend in a relaxed elbow, and in each joint of a relaxed and a clenched finger.
-const RELAXED_ELBOW: f32 = 12.0;
-const FINGER_CURL: (f32, f32) = (18.0, 75.0);
+/// Degrees of bend in a relaxed elbow.
+const RELAXED_ELBOW: f32 = 14.0;
+/// The share of its swing that an arm makes while it carries a prop in the pose that it was modelled in.
+const LADEN_SWING: f32 = 0.25;
+/// The least sideways part of a straight arm's direction in a T-pose.
+const T_POSE: f32 = 0.9;
 /// The share of a modelled elbow bend that a hanging arm keeps, since sleeves and skin were shaped for it.
 const KEPT_BEND: f32 = 0.45;
 /// Of the arm's length. Nearer to the shoulder than this, an arm always touches the body.
@@ -34,8 +38,9 @@ pub struct Arm {
     /// From rest to straight down: the upper arm, and then the forearm.
     lowering: Quat,
     straightening: Quat,
-    /// Finger joints, with the axis that curls them and the degrees that they are curled at rest.
-    knuckles: Vec<(usize, Vec3, f32)>,
+    fingers: Fingers,
+    /// It stays as it was modelled, except in a gesture.
+    keeps_pose: bool,
 }
 
 impl Arm {
@@ -67,26 +72,34 @@ impl Arm {
         // An arm that was modelled hanging shows how close it can hang.
         let modelled = (wrist - shoulder).angle_between(Vec3::NEG_Y).to_degrees().max(elevation);
         let hang = clearing(&body, -1.0).min(modelled + 2.0).clamp(HANG.0, HANG.1);
+        let in_hand = puppet.flesh.outline(hand.map_or(0..0, |hand| puppet.subtree(hand))).map(|point| point - wrist);
+        let farthest = in_hand.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(Vec3::ZERO);
+        // No bare hand is longer than its arm.
+        let holds_prop =
+            hand.is_some_and(|hand| puppet.bones[hand].holds_prop) || !puppet.noted && farthest.length() > limb.length;
+        // A T-pose is not how anyone carries a thing, unless it is an upright staff, which lowering would tip over.
+        let in_t_pose = (wrist - shoulder).x.abs() > T_POSE * limb.length && farthest.y.abs() < 0.7 * farthest.length();
         Some(Self {
             side,
             hand,
-            holds_prop: hand.is_some_and(|hand| puppet.bones[hand].holds_prop),
+            holds_prop,
+            keeps_pose: holds_prop && !in_t_pose,
             overhead: clearing(&[Role::Neck, Role::Head], 1.0).clamp(15.0, 70.0),
             hang,
             collar: puppet.bone(Role::Shoulder(side)),
             elevation,
             lowering,
             straightening: arc(lowering * fore, Vec3::NEG_Y),
-            knuckles: knuckles(puppet, side),
+            fingers: Fingers::new(puppet, side),
             limb,
         })
     }
 
     /// `chest` is the chest's turn from the standing posture.
     pub fn pose(&self, puppet: &Puppet, posture: &mut Posture, chest: Quat, pose: &ArmPose) {
-        let (sign, freedom) = (self.side.sign(), if self.holds_prop { pose.effort } else { 1.0 });
+        let (sign, freedom) = (self.side.sign(), if self.keeps_pose { pose.effort } else { 1.0 });
         let (upper, lower) = (self.limb.links[0], self.limb.links[1]);
-        let held = posture.turns[upper];
+        let held = chest * pitch(-LADEN_SWING * pose.swing) * chest.inverse() * posture.turns[upper];
         let swing = yaw(-sign * pose.across) * pitch(-pose.swing) * roll(sign * (self.hang + pose.out));
         if let Some(collar) = self.collar {
             // The collar bone takes a part of any rise or fall, which keeps the shoulder round.
@@ -103,20 +116,13 @@ impl Arm {
         let flex = pitch(-((RELAXED_ELBOW - kept * modelled).max(0.0) + pose.bend));
         let elbow = self.lowering.inverse() * flex * self.straightening.slerp(Quat::IDENTITY, kept) * self.lowering;
         posture.orient(puppet, lower, posture.turns[upper] * Quat::IDENTITY.slerp(elbow, freedom));
-        if self.holds_prop {
+        if self.keeps_pose {
             return;
         }
         if let Some(hand) = self.hand {
             posture.turn(puppet, hand, upper_frame * pitch(-pose.wrist) * upper_frame.inverse());
         }
-        let curl = mix(FINGER_CURL.0, FINGER_CURL.1, pose.grip);
-        for &(bone, axis, at_rest) in &self.knuckles {
-            posture.turn(
-                puppet,
-                bone,
-                Quat::from_axis_angle(posture.turns[bone] * axis, (curl - at_rest).max(0.0).to_radians()),
-            );
-        }
+        self.fingers.close(puppet, posture, if self.holds_prop { 1.0 } else { pose.grip });
     }
 }
 
@@ -124,21 +130,4 @@ impl Arm {
 fn clearing_angle(obstacles: impl Iterator<Item = Vec3>, length: f32, radius: f32) -> f32 {
     let in_the_way = |point: &Vec3| (ARMPIT * length..1.25 * length).contains(&point.y) && point.z.abs() < 0.3 * length;
     obstacles.filter(in_the_way).map(|point| (point.x + radius).atan2(point.y).to_degrees()).fold(0.0, f32::max)
-}
-
-/// The line of the knuckles is the axis that fingers curl about.
-fn knuckles(puppet: &Puppet, side: Side) -> Vec<(usize, Vec3, f32)> {
-    let fingers =
-        Finger::ALL[1..].iter().map(|&finger| puppet.playing((0..3).map(|joint| Role::Finger(side, finger, joint))));
-    let fingers: Vec<Vec<usize>> = fingers.filter(|joints| joints.len() > 1).collect();
-    let [first, .., last] = &fingers[..] else { return Vec::new() };
-    let line = (puppet.rest(last[0]) - puppet.rest(first[0])) * side.sign();
-    let joints = fingers.iter().flat_map(|joints| {
-        let path = puppet.path(joints);
-        let (base, next) = (path[1] - path[0], path[2] - path[1]);
-        let axis = line.reject_from(base).try_normalize();
-        let curled = base.angle_between(next).to_degrees();
-        joints.iter().filter_map(move |&bone| Some((bone, axis?, Some(curled).filter(|it| it.is_finite())?)))
-    });
-    joints.collect()
 }

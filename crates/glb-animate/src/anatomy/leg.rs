@@ -16,6 +16,9 @@ const MOST_OPENING: f32 = 0.3;
 const UNEVEN_FEET: f32 = 14.0;
 /// Of the body's size: the shortest leg that can take a step.
 const SHORTEST_LEG: f32 = 0.01;
+/// In the air a wrist folds more than the elbow above it, and a hind paw much less than its hock.
+const FRONT_CURL: f32 = 1.5;
+const HIND_CURL: f32 = 0.4;
 
 #[derive(Debug, Clone)]
 pub struct Leg {
@@ -31,6 +34,8 @@ pub struct Leg {
     pub home: Vec3,
     /// The farthest that the limb reaches.
     pub reach: f32,
+    /// How strongly its lower joints fold in the air.
+    curl: f32,
 }
 
 impl Leg {
@@ -79,7 +84,10 @@ impl Leg {
         let usual = |joint: usize| if (links.len() - joint).is_multiple_of(2) == is_front { 1.0 } else { -1.0 };
         let end = if foot.is_some() { puppet.rest(last) } else { tip };
         let limb = Limb::new(puppet, links, end, Vec3::X, |joint, bend| bend.unwrap_or(usual(joint)));
-        Some(Self::new(puppet, place, limb, foot, false))
+        Some(Self {
+            curl: if is_front { FRONT_CURL } else { HIND_CURL },
+            ..Self::new(puppet, place, limb, foot, false)
+        })
     }
 
     fn new(puppet: &Puppet, (side, pair): (Side, usize), limb: Limb, foot: Option<Foot>, sprawls: bool) -> Self {
@@ -87,7 +95,7 @@ impl Leg {
         let height = foot.as_ref().map_or(limb.end.y - lowest.min(limb.end.y), |foot| -foot.bounds.min.y);
         let at_rest = limb.end.distance(puppet.rest(limb.links[0]));
         let reach = (STRAIGHTEST * limb.length).min(at_rest + MOST_OPENING * limb.length);
-        Self { side, pair, home: limb.end.with_y(height), reach, limb, foot, sprawls }
+        Self { side, pair, home: limb.end.with_y(height), reach, limb, foot, sprawls, curl: HIND_CURL }
     }
 
     /// The bones whose flesh stands on the floor.
@@ -128,7 +136,9 @@ impl Leg {
         } else {
             yaw(step.yaw + self.side.sign() * step.splay) * Vec3::X
         };
-        self.limb.reach(puppet, posture, start + (target - start).clamp_length_max(self.reach), hinge);
+        let curling = if self.sprawls { 0.0 } else { airborne * ramp(step.pitch, 0.0, 50.0) };
+        let limb = self.limb.curled(curling, self.curl);
+        limb.reach(puppet, posture, start + (target - start).clamp_length_max(self.reach), hinge);
         if let Some(foot) = &self.foot {
             let turned = |degrees: f32| yaw(step.yaw) * pitch(degrees) * foot.flat;
             posture.orient(puppet, foot.bone, turned(step.pitch));

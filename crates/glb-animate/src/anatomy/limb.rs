@@ -1,6 +1,7 @@
 //! Inverse kinematics for a limb of any number of links. All its joints fold together about one hinge, each the way
 //! it is bent at rest, so a hock stays a hock. With two links this is the usual two-bone solution.
 
+use crate::curve::mix;
 use crate::puppet::{Posture, Puppet};
 use glam::{Quat, Vec3};
 use glbcore::rigging::arc;
@@ -65,6 +66,18 @@ impl Limb {
 
     fn span(&self, fold: f32) -> Vec3 {
         self.folded(fold).zip(&self.segments).map(|(turn, &segment)| turn * segment).sum()
+    }
+
+    /// The limb with the joints below its elbow or hock folding backwards, as an animal's do off the ground.
+    /// `share` runs from 0 to 1, and `strength` is against the fold of that elbow or hock.
+    pub fn curled(&self, share: f32, strength: f32) -> Self {
+        let mut limb = self.clone();
+        if let Some(elbow) = self.joints.iter().position(|joint| joint.rate < 0.0) {
+            for (below, joint) in limb.joints[elbow + 1..].iter_mut().enumerate() {
+                joint.rate = mix(joint.rate, -self.joints[elbow].rate * strength / (1 + below) as f32, share);
+            }
+        }
+        limb
     }
 
     pub fn start(&self, posture: &Posture) -> Vec3 {

@@ -2,10 +2,13 @@
 
 mod appendage;
 mod arm;
+mod berth;
 mod floor;
 mod foot;
+mod hand;
 mod leg;
 mod limb;
+mod repose;
 mod solve;
 mod stance;
 mod undulation;
@@ -28,6 +31,8 @@ pub struct Anatomy<'a> {
     pub legs: Vec<Leg>,
     /// A humanoid's arms that are free to move.
     pub arms: Vec<Arm>,
+    /// Both hands hold the same thing.
+    pub two_handed: bool,
     pub appendages: Vec<Appendage>,
     /// The neck's bones and then the head.
     pub neck: Vec<usize>,
@@ -70,6 +75,7 @@ impl<'a> Anatomy<'a> {
             stance: Posture::rest(puppet),
             trunk: trunk.collect(),
             pivot: Vec3::ZERO,
+            two_handed: hand::share_a_prop(puppet, &arms),
             puppet,
             legs,
             arms,
@@ -102,6 +108,16 @@ impl<'a> Anatomy<'a> {
     /// True for a snake or a fish with enough bones to carry a wave.
     pub fn undulates(&self) -> bool {
         self.line.is_some()
+    }
+
+    /// How far ahead of the body's pivot the feet of a pair stand, in legs.
+    pub fn ahead(&self, pair: usize) -> f32 {
+        self.legs.iter().find(|leg| leg.pair == pair).map_or(0.0, |leg| (leg.home.z - self.pivot.z) / self.scale)
+    }
+
+    /// True when all its legs stand out to the side, as an insect's do.
+    pub fn sprawls(&self) -> bool {
+        !self.legs.is_empty() && self.legs.iter().all(|leg| leg.sprawls)
     }
 
     /// How high the body's pivot stands, in legs.

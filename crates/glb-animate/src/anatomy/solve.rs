@@ -4,8 +4,14 @@ use super::{Anatomy, Leg};
 use crate::controls::{Controls, Step};
 use crate::curve::{angles, pitch};
 use crate::puppet::Posture;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use glbcore::character::{Chain, Role};
+
+/// Of the body's size: how deep a hem may drag in the floor, and how far a belly may hold the feet from it.
+const HEM_GIVE: f32 = 0.01;
+const BELLY_GIVE: f32 = 0.003;
+/// The share of a gesture that two arms make together when they hold one thing.
+const TWO_HANDED_SWING: f32 = 0.35;
 
 impl Anatomy<'_> {
     pub fn solve(&self, controls: &Controls) -> Posture {
@@ -17,6 +23,9 @@ impl Anatomy<'_> {
         let lowering = self.slack(&posture, controls).min(0.0) * (1.0 - controls.carried);
         self.raise(&mut posture, lowering);
         if !self.is_humanoid() && self.line.is_none() {
+            let head = self.neck.first().map_or(0..0, |&neck| self.puppet.subtree(neck));
+            let depth = self.depth(&posture, self.trunk.iter().copied().filter(|bone| !head.contains(bone)));
+            self.raise(&mut posture, depth);
             self.lift_chain(&mut posture, &self.neck);
         }
         let depth = self.depth(&posture, self.trunk.iter().copied());
@@ -29,8 +38,9 @@ impl Anatomy<'_> {
             self.raise(&mut posture, depth);
             self.pose_legs(&mut posture, controls);
         }
-        for arm in &self.arms {
-            self.lift_chain(&mut posture, &[&arm.limb.links[..], arm.hand.as_slice()].concat());
+        self.lift_arms(&mut posture);
+        if controls.slack > 0.0 {
+            self.slacken(&mut posture, controls.slack);
         }
         posture
     }
@@ -38,6 +48,14 @@ impl Anatomy<'_> {
     /// How far the body could rise, in legs, and still reach the floor with the feet that are on it.
     pub fn headroom(&self, controls: &Controls) -> f32 {
         self.slack(&self.pose_trunk(controls), controls) / self.scale
+    }
+
+    /// False when these controls would press a hem or a low belly into the floor.
+    pub fn has_room_for(&self, controls: &Controls) -> bool {
+        let posture = self.pose_trunk(controls);
+        let head = self.neck.first().map_or(0..0, |&neck| self.puppet.subtree(neck));
+        let belly = self.depth(&posture, self.trunk.iter().copied().filter(|bone| !head.contains(bone)));
+        self.puppet.hem_depth(&posture) < HEM_GIVE && belly <= self.slack(&posture, controls).max(0.0) + BELLY_GIVE
     }
 
     /// The mean height of the hips and spine once the trunk is out of the floor.
@@ -63,7 +81,7 @@ impl Anatomy<'_> {
     fn pose_trunk(&self, controls: &Controls) -> Posture {
         let (puppet, mut posture) = (self.puppet, self.stance.clone());
         if let Some(line) = &self.line {
-            line.undulate(puppet, &self.stance, self.carrier, &mut posture, controls.undulation);
+            line.undulate(puppet, &self.stance, self.carrier, &mut posture, controls);
         }
         // Where a snake's bones run from the head backwards, bending its front would swing all the rest.
         let outwards =
@@ -84,9 +102,30 @@ impl Anatomy<'_> {
     }
 
     fn pose_arms(&self, posture: &mut Posture, controls: &Controls) {
-        let chest = self.spine.last().copied().unwrap_or(self.carrier);
-        let chest = posture.turns[chest] * self.stance.turns[chest].inverse();
+        if self.two_handed {
+            let raised = controls.arms.iter().map(|arm| arm.effort * (arm.swing + arm.out)).fold(0.0, f32::max);
+            return self.swing_both_arms(posture, -(TWO_HANDED_SWING * raised).to_radians());
+        }
+        let chest = self.chest_turn(posture);
         self.arms.iter().for_each(|arm| arm.pose(self.puppet, posture, chest, &controls.arms[arm.side as usize]));
+    }
+
+    /// The chest's turn from the standing posture.
+    pub(super) fn chest_turn(&self, posture: &Posture) -> Quat {
+        let chest = self.spine.last().copied().unwrap_or(self.carrier);
+        posture.turns[chest] * self.stance.turns[chest].inverse()
+    }
+
+    /// The right shoulder, and the direction to the left one, of a figure with both arms.
+    pub(super) fn shoulder_line(&self, posture: &Posture) -> (Vec3, Vec3) {
+        let [left, right] = [0, 1].map(|arm| self.arms[arm].limb.start(posture));
+        (right, (left - right).normalize_or(Vec3::X))
+    }
+
+    /// Turns both arms about the line through the shoulders, the only way that keeps both hands on one prop.
+    pub(super) fn swing_both_arms(&self, posture: &mut Posture, radians: f32) {
+        let turn = Quat::from_axis_angle(self.shoulder_line(posture).1, radians);
+        self.arms.iter().for_each(|arm| posture.turn(self.puppet, arm.limb.links[0], turn));
     }
 
     fn pose_legs(&self, posture: &mut Posture, controls: &Controls) {

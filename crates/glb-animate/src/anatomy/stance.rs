@@ -39,6 +39,8 @@ impl Anatomy<'_> {
         } else {
             self.get_up();
         }
+        self.lower_tail();
+        self.close_mouth();
         self.pivot = self.middle_of(self.legs.iter()).unwrap_or(self.stance.places[self.carrier]);
     }
 

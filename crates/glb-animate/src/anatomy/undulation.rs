@@ -1,7 +1,7 @@
 //! The body of a snake or a fish as one line from tail to head, and the wave that travels down it.
 
-use crate::controls::Wave;
-use crate::curve::{heading, level, mix, ramp, sin, yaw};
+use crate::controls::Controls;
+use crate::curve::{arch, heading, level, mix, pitch, ramp, sin, yaw};
 use crate::puppet::{Posture, Puppet};
 use glam::{Quat, Vec3};
 use glbcore::character::{Body, Chain, Role};
@@ -82,13 +82,27 @@ impl BodyLine {
         posture.shift(puppet, carrier, level(middle - self.middle(posture)));
     }
 
-    pub fn undulate(&self, puppet: &Puppet, stance: &Posture, carrier: usize, posture: &mut Posture, wave: Wave) {
+    pub fn undulate(
+        &self,
+        puppet: &Puppet,
+        stance: &Posture,
+        carrier: usize,
+        posture: &mut Posture,
+        controls: &Controls,
+    ) {
+        let wave = controls.undulation;
         for link in &self.links {
             // A fish's wave grows towards its tail; a snake's is even, but for a steady head.
             let size =
                 if self.swims { mix(0.15, 1.0, link.along.powi(2)) } else { mix(0.3, 1.0, ramp(link.along, 0.0, 0.2)) };
+            let risen = link.direction.normalize_or_zero().y.max(0.0).asin().to_degrees();
+            let rise = (controls.rear * arch((link.along - 0.04) / REARING, 0.45) - risen).max(0.0);
             let angle = (wave.degrees * size * sin(wave.phase - self.waves * link.along)).to_radians();
-            posture.orient(puppet, link.bone, Quat::from_axis_angle(self.axis, angle) * stance.turns[link.bone]);
+            posture.orient(
+                puppet,
+                link.bone,
+                Quat::from_axis_angle(self.axis, angle) * pitch(-rise) * stance.turns[link.bone],
+            );
         }
         if !self.swims {
             posture.shift(puppet, carrier, level(self.middle(stance) - self.middle(posture)));

@@ -15,7 +15,11 @@ fn resting_wave(anatomy: &Anatomy) -> Wave {
 }
 
 fn at_rest(anatomy: &Anatomy) -> Controls {
-    Controls { undulation: resting_wave(anatomy), ..Controls::default() }
+    Controls {
+        undulation: resting_wave(anatomy),
+        rear: if anatomy.puppet.body == Body::Serpentine { 38.0 } else { 0.0 },
+        ..Controls::default()
+    }
 }
 
 pub fn idle<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
@@ -38,7 +42,7 @@ pub fn idle<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             }
             Body::Serpentine => {
                 controls.undulation.phase = 0.02 * sin(phase);
-                controls.head.x -= 10.0;
+                controls.rear += 4.0 * breath(0.0);
             }
             _ if anatomy.legs.is_empty() => controls.chest += Vec3::new(2.0 * breath(0.2), 0.0, 4.0 * sin(phase)),
             _ => controls.shift = Vec3::new(0.012 * sin(phase), -0.012 + 0.008 * breath(0.0), 0.008 * cos(phase)),
@@ -61,6 +65,7 @@ pub fn attack<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
                 0.0,
             ),
             jaw: curve(time, &[(0.1, 0.0), (0.44, 34.0), (0.53, 0.0)]),
+            spread: 0.7 * curve(time, &[(0.0, 0.0), (0.32, 1.0), (0.6, 0.8), (1.12, 0.0)]),
             tail_lift: 28.0 * back(0.0) + 10.0 * through(0.0),
             flap: Wave { degrees: 26.0 * back(0.0) - 18.0 * through(0.02), phase: 0.0 },
             ..at_rest(anatomy)
@@ -69,8 +74,8 @@ pub fn attack<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             controls.undulation.degrees += 22.0 * back(0.0) - 0.75 * controls.undulation.degrees * through(0.0);
             controls.shift.z *= 2.0;
             if anatomy.puppet.body == Body::Serpentine {
-                controls.chest.x = -42.0 * back(0.0) - 14.0 * through(0.0);
-                controls.head.x = 32.0 * back(0.0) + 10.0 * through(0.0);
+                controls.rear += 42.0 * back(0.0) - 22.0 * through(0.0);
+                (controls.chest.x, controls.head.x) = (0.0, 0.3 * controls.head.x);
             }
         } else if anatomy.legs.is_empty() {
             controls.shift = controls.shift * 2.5 + Vec3::Y * 0.3 * flight(time, 0.38, 0.62);
@@ -80,11 +85,18 @@ pub fn attack<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             controls.stretch = squash(anatomy) * curve(time, &keys);
         } else {
             controls.shift.y = -0.04 * back(0.0) - 0.07 * through(0.0);
-            controls.pelvis.x = 5.0 * through(0.0) - 7.0 * back(0.0);
+            // A spider's weapons are its front legs, so it rears to bring them down.
+            let rears = if anatomy.sprawls() { back(0.02) } else { 0.0 };
+            controls.pelvis.x = 5.0 * through(0.0) - 7.0 * back(0.0) - 16.0 * rears;
+            controls.shift.y += 0.12 * rears;
             let paw = |lag: f32| {
                 let reach = Vec3::Z * 0.3;
                 let shift = stride(time - lag, (0.2, 0.5), reach) + stride(time - 1.5 * lag, (0.72, 0.98), -reach);
-                Step { shift: shift * Vec3::new(1.0, 2.2, 1.0), pitch: 300.0 * shift.y, ..Step::default() }
+                Step {
+                    shift: shift * Vec3::new(1.0, 2.2, 1.0) + Vec3::Y * 0.6 * rears,
+                    pitch: 300.0 * shift.y,
+                    ..Step::default()
+                }
             };
             controls.steps = vec![[paw(0.0), if anatomy.pairs() > 1 { paw(0.06) } else { Step::default() }]];
         }
@@ -109,6 +121,7 @@ pub fn hit<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             ..at_rest(anatomy)
         };
         controls.undulation.degrees += 22.0 * jolt(0.02);
+        controls.rear *= 1.0 + 0.7 * jolt(0.0);
         controls
     })
 }
@@ -116,7 +129,8 @@ pub fn hit<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
 pub fn jump<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
     const LEAVES: f32 = 0.42;
     const LANDS: f32 = 0.92;
-    let height = 0.25 / anatomy.scale;
+    let (height, hind) = ((0.25 / anatomy.scale).min(1.5), anatomy.pairs().max(1) - 1);
+    let tilting = if anatomy.pairs() == 2 { 1.0 } else { 0.4 };
     Motion::once(1.4, move |time| {
         let air = flight(time, LEAVES, LANDS);
         let crouch = |lag: f32| {
@@ -126,14 +140,32 @@ pub fn jump<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             )
         };
         let legs = if anatomy.legs.is_empty() { 0.0 } else { -0.24 * crouch(0.0) };
-        let step = Step { shift: Vec3::Y * (height * air + 0.2 * air * air), pitch: 40.0 * air, ..Step::default() };
+        // It leaves from its hind feet and lands on its front ones.
+        let tilt =
+            curve(time, &[(0.26, 0.0), (LEAVES + 0.04, -22.0), (LANDS - 0.02, 16.0), (LANDS + 0.14, 0.0)]) * tilting;
+        let rise = |ahead: f32| -tilt.to_radians().sin() * (ahead - anatomy.ahead(if tilt < 0.0 { hind } else { 0 }));
+        let step = |pair: usize| {
+            let tuck = flight(
+                time,
+                LEAVES - if pair == 0 { 0.12 } else { -0.06 },
+                LANDS + if pair == 0 { -0.06 } else { 0.1 },
+            )
+            .powi(2);
+            let lift = height * air + rise(anatomy.ahead(pair)).max(0.0) + 0.26 * tuck;
+            let trail = if pair == 0 { 0.25 * air } else { -0.3 * air * (1.0 - tuck) };
+            [Step {
+                shift: Vec3::new(0.0, lift, trail * tilting),
+                pitch: 60.0 * tuck.max(0.5 * air),
+                ..Step::default()
+            }; 2]
+        };
         Controls {
-            shift: Vec3::Y * (legs + height * air),
-            pelvis: Vec3::X * -16.0 * air * cos((time - LEAVES) / (LANDS - LEAVES) / 2.0),
+            shift: Vec3::Y * (legs + height * air + rise(0.0)),
+            pelvis: Vec3::X * tilt,
             head: Vec3::X * 12.0 * crouch(0.05),
             stretch: squash(anatomy) * (0.2 * flight(time, 0.33, 0.65) - 0.3 * crouch(0.0)),
-            steps: vec![[step; 2]; anatomy.pairs()],
-            spread: air,
+            steps: (0..anatomy.pairs()).map(step).collect(),
+            spread: curve(time, &[(0.2, 0.0), (0.55, 1.0), (0.9, 1.0), (1.35, 0.0)]),
             ..at_rest(anatomy)
         }
     })
@@ -157,6 +189,7 @@ pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
         };
         if anatomy.undulates() {
             controls.undulation.degrees += 26.0 * curve(time, &[(0.0, 0.0), (0.2, 1.0), (1.6, 0.0)]);
+            controls.rear *= 1.0 + jolt(0.0) - drop;
             controls.undulation.phase = curve(time, &[(0.0, 0.0), (0.5, 1.1), (1.7, 2.0)]);
             controls.pelvis.z = if anatomy.puppet.body == Body::Aquatic { 165.0 * ramp(time, 0.4, 1.9) } else { 0.0 };
             controls.head += Vec3::new(8.0, 0.0, 70.0 - 0.42 * controls.pelvis.z)
@@ -168,7 +201,7 @@ pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
                 &[(0.0, 0.0), (0.12, -0.2), (0.4, 0.28), (0.85, -0.66), (1.05, -0.52), (1.3, -0.68), (1.9, -0.72)],
             );
             controls.chest.z = 12.0 * sin(2.5 * time) * flight(time, 0.0, 1.1);
-        } else if !anatomy.legs.is_empty() && anatomy.legs.iter().all(|leg| leg.sprawls) {
+        } else if anatomy.sprawls() {
             controls.shift.y = 0.5 * flight(time, 0.3, 1.02) - height * fall(0.0);
             controls.pelvis.z = 180.0 * ramp(time, 0.35, 1.0);
             controls.carried = ramp(time, 0.25, 0.5);
@@ -177,16 +210,18 @@ pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
                 let curl = ramp(time - 0.07 * leg.pair as f32, 0.45, 1.5)
                     + 0.08 * sin(4.0 * time + 0.4 * leg.pair as f32) * flight(time, 1.0, 1.9);
                 let inwards = (leg.limb.start(&anatomy.stance) - leg.home).with_y(0.0);
-                controls.steps[leg.pair][leg.side as usize].shift = inwards * 0.62 * curl / anatomy.scale;
+                controls.steps[leg.pair][leg.side as usize].shift = inwards * 0.4 * curl / anatomy.scale;
             }
         } else {
             controls.shift = Vec3::new(-0.55 * height * fall(0.0), -height * drop, -0.08 * ramp(time, 0.0, 0.3));
             controls.pelvis = Vec3::new(-5.0 * jolt(0.0), 0.0, 86.0 * fall(0.0));
-            controls.head += Vec3::new(14.0, -22.0, 0.0) * fall(0.14);
+            controls.head += Vec3::X * 10.0 * fall(0.14);
+            controls.slack = ramp(time, 0.95, 1.45);
             controls.carried = ramp(time, 0.55, 1.0);
             controls.furl = ramp(time, 0.3, 0.95);
+            controls.spread = 0.6 * jolt(0.05);
             let slack = |ahead: f32| Step {
-                shift: Vec3::new(-0.14, 0.14, ahead) * fall(0.15),
+                shift: Vec3::new(0.0, 0.1, ahead) * fall(0.15),
                 pitch: 30.0 * fall(0.2),
                 ..Step::default()
             };

@@ -77,7 +77,7 @@ pub fn death<'a>(anatomy: &Anatomy) -> Motion<'a> {
         let slack = ramp(time, 1.2, 1.9);
         let arm = |lag: f32, out: f32, bend: f32| {
             let flung = ArmPose { swing: 38.0, out: 16.0, bend: 36.0, ..ArmPose::default() };
-            let fallen = ArmPose { swing: -22.0, out, twist: 55.0, bend, effort: 1.0, ..ArmPose::default() };
+            let fallen = ArmPose { swing: -4.0, out, twist: 55.0, bend, effort: 1.0, ..ArmPose::default() };
             flung.times((jolt(lag) + sag(lag + 0.1)).min(1.0)).towards(fallen, ramp(time - lag, 0.95, 1.35))
         };
         let leg = |shift: Vec3, splay: f32, yaw: f32| {
@@ -89,8 +89,8 @@ pub fn death<'a>(anatomy: &Anatomy) -> Motion<'a> {
                 splay: splay * ramp(time, 0.6, 1.8),
             }
         };
-        let stagger = stride(time, (0.12, 0.4), Vec3::new(0.02, 0.0, -0.26))
-            + Vec3::new(0.08, 0.0, 0.24) * ramp(time, 0.98, 1.42);
+        let stagger =
+            stride(time, (0.12, 0.4), Vec3::new(0.02, 0.0, -0.26)) + Vec3::new(0.1, 0.0, 0.56) * ramp(time, 0.98, 1.42);
         Controls {
             shift: Vec3::new(0.0, -height * drop, -back),
             pelvis: Vec3::new(lying * down(0.0), 8.0 * sag(0.0), 0.0),
@@ -100,9 +100,10 @@ pub fn death<'a>(anatomy: &Anatomy) -> Motion<'a> {
             arms: [arm(0.03, 48.0, 22.0), arm(0.1, 26.0, 6.0)],
             steps: vec![[
                 leg(stagger, 22.0, 16.0),
-                leg(Vec3::new(-0.05, 0.0, 0.15) * ramp(time, 0.98, 1.42), 10.0, -14.0),
+                leg(Vec3::new(-0.07, 0.0, 0.34) * ramp(time, 0.98, 1.42), 10.0, -14.0),
             ]],
             spread: down(0.0),
+            slack: ramp(time, 1.15, 1.5),
             ..Controls::default()
         }
     })
@@ -117,7 +118,7 @@ pub fn sit<'a>(anatomy: &Anatomy) -> Motion<'a> {
         let fold = |lag: f32| curve(time - lag, &[(0.0, 0.0), (0.7, 1.0), (1.0, 0.8), (1.38, -0.15), (1.85, 0.0)]);
         let seated = |lag: f32| ramp(time - lag, 0.8, 1.45);
         let reaching = ArmPose { swing: 62.0, out: 6.0, bend: 12.0, ..ArmPose::default() };
-        let resting = ArmPose { swing: 40.0, out: 8.0, twist: -28.0, bend: 32.0, wrist: -22.0, ..ArmPose::default() };
+        let resting = ArmPose { swing: 40.0, out: 8.0, twist: -14.0, bend: 36.0, wrist: -22.0, ..ArmPose::default() };
         let arm = |lag: f32| reaching.times(ramp(time - lag, 0.05, 0.8)).towards(resting, ramp(time - lag, 1.15, 1.9));
         let step = Step { pitch: -22.0 * seated(0.1), splay: 16.0 * ramp(time, 0.1, 1.0), ..Step::default() };
         Controls {

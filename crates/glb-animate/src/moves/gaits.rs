@@ -35,7 +35,7 @@ impl Pattern {
             peak: 0.45,
             landing: -4.0,
             leaving: 28.0,
-            trailing: 55.0,
+            trailing: (40.0 + 190.0 * lift) * (1.0 - 0.5 * stubby),
         };
         Self { foot, landings, style }
     }
@@ -125,8 +125,8 @@ pub fn walk<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
     }
     let rock = (1.0 + stubbiness(anatomy)) * (1.0 + 0.6 * style.heavy);
     // A lizard bends from side to side to lengthen its step.
-    let bend = if anatomy.legs.iter().all(|leg| leg.sprawls) { 12.0 } else { 3.0 };
-    let pattern = Pattern::new(anatomy, style, (0.64, 0.6, 0.1), vec![[0.23, 0.73], [0.0, 0.5]]);
+    let bend = if anatomy.sprawls() { 12.0 } else { 3.0 };
+    let pattern = Pattern::new(anatomy, style, (0.63, 0.66, 0.13), vec![[0.23, 0.73], [0.0, 0.5]]);
     pattern.under(anatomy, 1.1, move |phase| Controls {
         shift: Vec3::new(0.012 * rock * sin(phase - 0.15), -0.006 * rock * cos(2.0 * phase - 0.35), 0.0),
         pelvis: Vec3::new(-1.1 * cos(2.0 * phase - 0.1), -bend * cos(phase), 1.8 * rock * sin(phase)),
@@ -139,7 +139,7 @@ pub fn walk<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
 }
 
 pub fn trot<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
-    let pattern = Pattern::new(anatomy, style, (0.43, 0.6, 0.17), vec![[0.5, 0.0], [0.0, 0.5]]);
+    let pattern = Pattern::new(anatomy, style, (0.41, 0.66, 0.22), vec![[0.5, 0.0], [0.0, 0.5]]);
     pattern.under(anatomy, 0.68, |phase| Controls {
         shift: Vec3::Y * -0.028 * cos(2.0 * phase - 0.43),
         pelvis: Vec3::new(0.6 * sin(2.0 * phase), -2.5 * cos(phase), 2.0 * sin(phase)),
@@ -159,14 +159,14 @@ pub fn run<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
         2 => {}
         _ => return scuttle(anatomy, style, 0.42, 0.5),
     }
-    let pattern = Pattern::new(anatomy, style, (0.28, 0.66, 0.24), vec![[0.36, 0.48], [0.0, 0.11]]);
+    let pattern = Pattern::new(anatomy, style, (0.22, 0.78, 0.3), vec![[0.38, 0.5], [0.0, 0.1]]);
     pattern.under(anatomy, 0.6, |phase| {
-        let arched = cos(phase - 0.88);
+        let arched = cos(phase - 0.86);
         Controls {
-            shift: Vec3::Y * 0.045 * cos(phase - 0.9),
-            pelvis: Vec3::X * (-6.0 * cos(phase - 0.13) - 7.0 * arched),
-            chest: Vec3::X * 14.0 * arched,
-            head: Vec3::X * (7.0 - 6.0 * arched + 4.0 * cos(phase - 0.2)),
+            shift: Vec3::Y * (0.05 * cos(phase - 0.86) + 0.015 * cos(2.0 * phase - 0.7)),
+            pelvis: Vec3::X * (-6.0 * cos(phase - 0.13) - 11.0 * arched),
+            chest: Vec3::X * 22.0 * arched,
+            head: Vec3::X * (8.0 - 10.0 * arched + 4.0 * cos(phase - 0.2)),
             tail_lift: 26.0,
             sway: Wave { degrees: 3.0, phase },
             flap: Wave { degrees: 8.0, phase },

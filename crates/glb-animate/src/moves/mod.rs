@@ -15,6 +15,9 @@ use crate::style::Style;
 use glbcore::character::{Body, Side};
 use glbcore::{Error, Result};
 
+/// The shares of a full stride that are tried in turn. Under a half, a walk no longer reads as one.
+const TONES: [f32; 4] = [1.0, 0.82, 0.65, 0.5];
+
 pub struct Motion<'a> {
     pub seconds: f32,
     pub loops: bool,
@@ -45,11 +48,14 @@ impl<'a> Motion<'a> {
         if side == Side::Left { self } else { self.map(Controls::mirrored) }
     }
 
+    fn samples(&self) -> impl Iterator<Item = Controls> {
+        const SAMPLES: usize = 48;
+        (0..SAMPLES).map(|sample| (self.controls)(sample as f32 / SAMPLES as f32))
+    }
+
     /// Lowers the whole cycle until every planted foot is in reach, so that the body's rise and fall stay smooth.
     fn within_reach(self, anatomy: &Anatomy) -> Self {
-        const SAMPLES: usize = 48;
-        let headrooms = (0..SAMPLES).map(|sample| anatomy.headroom(&(self.controls)(sample as f32 / SAMPLES as f32)));
-        let lowering = headrooms.fold(0.0, f32::min);
+        let lowering = self.samples().map(|controls| anatomy.headroom(&controls)).fold(0.0, f32::min);
         self.map(move |controls| Controls { shift: controls.shift + glam::Vec3::Y * lowering, ..controls })
     }
 }
@@ -111,6 +117,9 @@ impl Action {
     pub fn shortcoming(self, anatomy: &Anatomy) -> Option<String> {
         let limbs = match self {
             Self::Wave | Self::Talk | Self::Victory if anatomy.arms.is_empty() => "arms",
+            Self::Wave | Self::Talk if anatomy.two_handed => {
+                return Some(format!("\"{}\" has no free hand, since both hold one prop", self.name()));
+            }
             Self::Walk | Self::Run if anatomy.legs.is_empty() => "legs",
             _ => return None,
         };
@@ -177,7 +186,28 @@ impl Action {
         matches!(self, Self::Death | Self::Sit)
     }
 
+    /// Idling and gaits are toned down until a hem or a low belly stays out of the floor.
     pub fn motion<'a>(self, anatomy: &'a Anatomy, style: Style) -> Motion<'a> {
+        let action = if self == Self::Move { Self::natural_gait(anatomy) } else { self };
+        let on_foot = matches!(action, Self::Walk | Self::Trot | Self::Run | Self::Gallop);
+        if anatomy.legs.is_empty() || !on_foot && action != Self::Idle {
+            return action.in_full(anatomy, style);
+        }
+        let toned = |share: f32| {
+            let motion =
+                action.in_full(anatomy, Style { stride: style.stride * share, ..style }).map(move |controls| {
+                    let Controls { shift, pelvis, chest, .. } = controls;
+                    let calm = share * share;
+                    Controls { shift: shift * share, pelvis: pelvis * calm, chest: chest * calm, ..controls }
+                });
+            if on_foot { motion.within_reach(anatomy) } else { motion }
+        };
+        let mut fitting =
+            TONES.into_iter().map(toned).filter(|it| it.samples().all(|controls| anatomy.has_room_for(&controls)));
+        fitting.next().unwrap_or_else(|| toned(TONES[TONES.len() - 1]))
+    }
+
+    fn in_full<'a>(self, anatomy: &'a Anatomy, style: Style) -> Motion<'a> {
         let humanoid = anatomy.is_humanoid();
         let side = style.side.unwrap_or(Side::Right);
         let mut motion = match self {
@@ -210,15 +240,10 @@ impl Action {
         if self.ends_down() {
             return motion;
         }
-        let motion = motion.map(move |mut controls| {
+        motion.map(move |mut controls| {
             style.bear(anatomy, &mut controls);
             controls
-        });
-        if matches!(self, Self::Walk | Self::Trot | Self::Run | Self::Gallop) {
-            motion.within_reach(anatomy)
-        } else {
-            motion
-        }
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use super::Motion;
 use super::footfall::stride;
 use crate::anatomy::Anatomy;
 use crate::controls::{ArmPose, Controls, Step};
-use crate::curve::curve;
+use crate::curve::{curve, flight};
 use glam::Vec3;
 use glbcore::character::Side;
 
@@ -13,8 +13,9 @@ pub fn attack<'a>(anatomy: &Anatomy, side: Option<Side>) -> Motion<'a> {
     let best = anatomy.arms.iter().max_by_key(|arm| arm.holds_prop);
     let side = side.or(best.map(|arm| arm.side)).unwrap_or(Side::Right);
     match anatomy.arm(side) {
-        Some(arm) if arm.holds_prop => blow(cut(arm.overhead), 20.0),
-        Some(arm) => blow(punch(arm.hang), 8.0),
+        Some(_) if anatomy.two_handed => blow(cut(0.0), 10.0, 1.6),
+        Some(arm) if arm.holds_prop => blow(cut(arm.overhead), 18.0, 1.0),
+        Some(arm) => blow(punch(arm.hang), 12.0, 1.0),
         None => kick(),
     }
     .on(side)
@@ -24,13 +25,13 @@ pub fn attack<'a>(anatomy: &Anatomy, side: Option<Side>) -> Motion<'a> {
 fn cut(overhead: f32) -> [ArmPose; 2] {
     let armed = ArmPose { grip: 1.0, effort: 1.0, ..ArmPose::default() };
     let wound = ArmPose { swing: 135.0, out: 0.5 * overhead, across: -25.0, bend: 70.0, ..armed };
-    [wound, ArmPose { swing: 42.0, across: 12.0, bend: -4.0, ..armed }]
+    [wound, ArmPose { swing: 66.0, across: 6.0, bend: -4.0, ..armed }]
 }
 
 fn punch(hang: f32) -> [ArmPose; 2] {
     let fist = ArmPose { grip: 1.0, effort: 1.0, ..ArmPose::default() };
-    let wound = ArmPose { swing: -32.0, out: 16.0, bend: 108.0, ..fist };
-    [wound, ArmPose { swing: 96.0, out: -hang, across: -26.0, twist: -50.0, bend: -6.0, ..fist }]
+    let wound = ArmPose { swing: -18.0, out: 24.0, bend: 122.0, ..fist };
+    [wound, ArmPose { swing: 106.0, out: -hang, across: -30.0, twist: -50.0, bend: -6.0, ..fist }]
 }
 
 /// How far the body is wound up, and how far into the blow.
@@ -39,21 +40,27 @@ fn timing(time: f32) -> (f32, f32) {
     (wound, curve(time, &[(0.38, 0.0), (0.5, 1.06), (0.58, 1.0), (0.7, 0.97), (1.12, 0.0)]))
 }
 
-fn blow<'a>([wound, struck]: [ArmPose; 2], lean: f32) -> Motion<'a> {
+/// `lean` is in degrees, and `twist` scales the turn of the body.
+fn blow<'a>([wound, struck]: [ArmPose; 2], lean: f32, twist: f32) -> Motion<'a> {
     Motion::once(1.2, move |time| {
-        let part = |lag: f32, back: Vec3, through: Vec3| back * timing(time - lag).0 + through * timing(time - lag).1;
+        let part = |lag: f32, back: Vec3, through: Vec3| {
+            (back * timing(time - lag).0 + through * timing(time - lag).1) * Vec3::new(1.0, twist, 1.0)
+        };
         let (back, through) = timing(time - 0.03);
         let ready = if time < 0.41 { back } else { 1.0 - curve(time, &[(0.52, 0.0), (0.6, 1.0)]) };
-        let guard = ArmPose { swing: 28.0, twist: -20.0, bend: 85.0, grip: 1.0, ..ArmPose::default() };
-        let drawn_in = ArmPose { swing: -18.0, out: 8.0, ..guard };
-        let forwards = Vec3::Z * 0.36;
+        let guard = ArmPose { swing: 42.0, twist: -16.0, bend: 98.0, grip: 1.0, ..ArmPose::default() };
+        let drawn_in = ArmPose { swing: 12.0, out: 6.0, bend: 112.0, ..guard };
+        let forwards = Vec3::Z * 0.5;
+        // The hand comes back by folding the elbow, not by dropping a stiff arm.
+        let mut striking = wound.times(ready).towards(struck, through);
+        striking.bend += 55.0 * flight(time, 0.7, 1.18).powi(2);
         let front = stride(time, (0.26, 0.47), forwards) + stride(time, (0.84, 1.1), -forwards);
         Controls {
-            shift: part(0.0, Vec3::new(0.03, -0.05, -0.07), Vec3::new(-0.02, -0.1, 0.2)),
+            shift: part(0.0, Vec3::new(0.03, -0.05, -0.07), Vec3::new(-0.02, -0.1, 0.3)),
             pelvis: part(-0.03, Vec3::new(-2.0, 16.0, 0.0), Vec3::new(6.0, -12.0, 0.0)),
             chest: part(0.0, Vec3::new(-0.4 * lean, 22.0, 0.0), Vec3::new(lean, -24.0, 0.0)),
             head: part(0.01, Vec3::new(4.0, -32.0, 0.0), Vec3::new(-0.7 * lean, 30.0, 0.0)),
-            arms: [wound.times(ready).towards(struck, through), guard.times(ready).towards(drawn_in, through)],
+            arms: [striking, guard.times(ready).towards(drawn_in, through)],
             steps: vec![[Step { pitch: 24.0 * through, ..Step::default() }, Step { shift: front, ..Step::default() }]],
             spread: 0.5 * back,
             ..Controls::default()

@@ -13,6 +13,12 @@ use glbcore::character::Side;
 const ADULT_LEG: f32 = 0.47;
 /// Legs. An adult's step at an easy walk.
 const STEP: f32 = 0.68;
+/// The share of its step that a figure takes in a long robe.
+const ROBED_STEP: f32 = 0.6;
+/// Shares of the shins' surface that follow both legs: from boots that touch to a robe.
+const WEBBED: (f32, f32) = (0.02, 0.1);
+/// Legs: the most that rolling on to the toes raises a heel. Long feet on short legs roll less.
+const HEEL_RISE: f32 = 0.3;
 
 /// How a figure's proportions change its gait.
 struct Build {
@@ -23,18 +29,30 @@ struct Build {
     /// Legs: half the distance between the feet, once they have come in towards the line of travel.
     track: f32,
     inwards: f32,
+    /// The share of a full step that a robe allows.
+    freedom: f32,
+    /// The share of an adult's roll from heel to toe that its feet make.
+    roll: f32,
 }
 
 impl Build {
     fn of(anatomy: &Anatomy, style: Style) -> Self {
         let leg = anatomy.scale / anatomy.puppet.flesh.top().max(anatomy.scale) / ADULT_LEG;
         let inwards = anatomy.room_between_feet() * (0.7 - 0.7 * style.heavy);
+        let foot = anatomy
+            .legs
+            .iter()
+            .filter_map(|leg| leg.foot.as_ref())
+            .map(|foot| foot.bounds.size().z)
+            .fold(0.0, f32::max);
         let apart = anatomy.legs.iter().map(|leg| leg.side.sign() * leg.home.x).sum::<f32>() / 2.0 / anatomy.scale;
         Self {
             period: leg.sqrt().clamp(0.68, 1.05),
             stubby: 1.0 - ramp(leg, 0.3, 0.9),
             track: (apart - inwards).max(0.0),
             inwards,
+            roll: (HEEL_RISE * anatomy.scale / (0.7 * foot)).clamp(0.4, 1.0),
+            freedom: mix(1.0, ROBED_STEP, ramp(anatomy.puppet.flesh.webbing, WEBBED.0, WEBBED.1)),
         }
     }
 
@@ -55,13 +73,14 @@ impl Build {
 
 pub fn walk<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
     let build = Build::of(anatomy, style);
-    let (length, stubby) = (style.step_length(), build.stubby);
-    let heel = length.min(1.1) * (1.0 - 0.35 * stubby) * (1.0 - 0.4 * style.tired);
+    let (length, stubby) = (style.step_length() * build.freedom, build.stubby);
+    let heel = length.min(1.1) * build.roll * (1.0 - 0.4 * style.tired);
     let foot = Footfall {
         distance: 2.0 * STEP * length * (1.0 + 0.15 * stubby),
         duty: 0.6 + 0.04 * style.sneak + 0.03 * style.heavy,
         centre: -0.05,
-        lift: (0.05 + 0.08 * stubby)
+        lift: (0.05 + 0.1 * stubby)
+            * build.freedom
             * (1.0 + 1.6 * style.sneak + 0.9 * style.heavy + 0.6 * style.proud - 0.4 * style.tired),
         peak: 0.4,
         landing: mix(-18.0 * heel, 14.0, style.sneak.min(1.0)),
@@ -112,38 +131,38 @@ fn lurch(controls: &mut Controls, style: Style, phase: f32) {
 
 pub fn run<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
     let build = Build::of(anatomy, style);
-    let (length, stubby) = (style.step_length().min(1.25), build.stubby);
+    let (length, stubby) = (style.step_length().min(1.2) * build.freedom, build.stubby);
     let foot = Footfall {
-        distance: 2.7 * length,
-        duty: 0.31,
-        centre: -0.14,
-        lift: 0.3 * length * (1.0 - 0.35 * style.tired),
+        distance: 3.4 * length,
+        duty: 0.26,
+        centre: -0.13,
+        lift: 0.38 * length * (1.0 - 0.35 * style.tired),
         peak: 0.42,
-        landing: -6.0,
-        leaving: 48.0 - 12.0 * stubby,
-        trailing: 88.0 - 30.0 * stubby,
+        landing: -8.0,
+        leaving: 52.0 * build.roll * build.freedom,
+        trailing: 100.0 * build.roll * build.freedom,
     };
     let (bob, reach) = ((0.04 + 0.04 * stubby) * (1.0 + 0.4 * style.heavy), length * (1.0 - 0.4 * style.tired));
     Motion::cycle(0.72 * build.period.sqrt(), foot.distance, move |phase| {
         let arm = |phase: f32| ArmPose {
-            swing: -6.0 - 38.0 * reach * cos(phase + 0.08),
-            bend: 72.0 - 16.0 * cos(phase + 0.03) - 50.0 * style.sneak,
+            swing: -6.0 - 46.0 * reach * cos(phase + 0.08),
+            bend: 74.0 - 18.0 * cos(phase + 0.03) - 50.0 * style.sneak,
             twist: -14.0 + 8.0 * cos(phase + 0.08),
             out: 5.0,
             grip: 0.8,
             ..ArmPose::default()
         };
-        let hips = Vec3::new(8.0, -7.0 * cos(phase + 0.08), 3.0 * sin(phase + 0.1));
+        let hips = Vec3::new(11.0 - 4.0 * stubby, -8.0 * cos(phase + 0.08), 3.0 * sin(phase + 0.1));
         let shoulders = Vec3::new(
-            13.0 * length + 2.0 * cos(2.0 * phase - 0.4),
+            (18.0 - 6.0 * stubby) * length + 2.0 * cos(2.0 * phase - 0.4),
             13.0 * reach * cos(phase + 0.08),
             -1.5 * sin(phase + 0.1),
         );
         let mut controls = Controls {
-            shift: Vec3::new((0.08 * build.track) * sin(phase + 0.1), -0.02 - bob * cos(2.0 * phase - 0.27), 0.0),
+            shift: Vec3::new((0.08 * build.track) * sin(phase + 0.1), -0.02 - bob * cos(2.0 * phase - 0.23), 0.0),
             pelvis: hips,
             chest: shoulders - hips,
-            head: Vec3::new(-9.0 * length + 2.0 * cos(2.0 * phase - 0.55), -0.9 * shoulders.y, 0.0),
+            head: Vec3::new(-(12.0 - 3.0 * stubby) * length + 2.0 * cos(2.0 * phase - 0.55), -0.9 * shoulders.y, 0.0),
             arms: [arm(phase), arm(phase + 0.5)],
             steps: build.steps(foot, style, phase),
             tail_lift: 20.0,

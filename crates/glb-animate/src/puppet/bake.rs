@@ -8,6 +8,8 @@ use glbcore::document::{Transform, unit_rotation};
 
 /// Turns and offsets below this, in radians or stage units, are rounding.
 const STILL: f32 = 2e-5;
+/// Scales that differ by less than this share are the same.
+const RESIZED: f32 = 1e-3;
 
 impl Puppet {
     /// The clip that plays a take. With `root_motion` the top bones carry its travel.
@@ -32,17 +34,20 @@ impl Puppet {
         let changes: Vec<(Quat, Vec3)> = frames.iter().map(|frame| frame.relative(self, index, carrier)).collect();
         let (rest, to_parent) = (self.rest_pose.locals[bone.node], self.parent_axes(index).inverse());
         let is_hips = bone.role == Some(Role::Hips);
+        let stored = self.stored_pose.locals[bone.node];
         let mut tracks = Vec::new();
         let mut add = |property, values: Vec<f32>| tracks.push(track(bone.node, property, times, values));
 
-        if is_hips || changes.iter().any(|change| change.1.length() > STILL) {
+        let displaced = (self.parent_axes(index) * (stored.translation - rest.translation)).length() > STILL;
+        if is_hips || displaced || changes.iter().any(|change| change.1.length() > STILL) {
             add(
                 Property::Translation,
                 changes.iter().flat_map(|it| (rest.translation + to_parent * it.1).to_array()).collect(),
             );
         }
         let keyed = bone.role.is_some_and(|role| role != Role::Root) && !bone.locked;
-        if keyed || changes.iter().any(|change| change.0.xyz().length() > STILL) {
+        let turned = (stored.rotation.inverse() * rest.rotation).xyz().length() > STILL;
+        if keyed || turned || changes.iter().any(|change| change.0.xyz().length() > STILL) {
             let mut previous = rest.rotation;
             let rotations = changes.iter().flat_map(|change| {
                 let rotation = unit_rotation(in_axes(to_parent, change.0) * rest.rotation);
@@ -51,8 +56,10 @@ impl Puppet {
             });
             add(Property::Rotation, rotations.collect());
         }
-        if is_hips && frames.iter().any(|frame| frame.stretch != 1.0) {
-            let scales = frames.iter().map(|frame| rest.scale * self.stretched_scale(index, frame.stretch));
+        let resized = stored.scale.distance(rest.scale) > RESIZED * rest.scale.length();
+        if resized || is_hips && frames.iter().any(|frame| frame.stretch != 1.0) {
+            let stretch = |frame: &Posture| if is_hips { frame.stretch } else { 1.0 };
+            let scales = frames.iter().map(|frame| rest.scale * self.stretched_scale(index, stretch(frame)));
             add(Property::Scale, scales.flat_map(|scale| scale.to_array()).collect());
         }
         tracks

@@ -1,12 +1,16 @@
 //! The skinned mesh as clips need it: what each bone carries, and how low that hangs in a posture.
 
-use super::{Posture, Puppet};
+use super::{Bone, Posture, Puppet};
 use glam::Vec3;
-use glbcore::character::Figure;
+use glbcore::character::{Figure, Pose, Role, Side};
 use std::ops::Range;
 
 /// Each bone keeps its outermost vertices along this many axes. They miss a round surface by under 2% of its radius.
 const PROBE_AXES: usize = 64;
+/// Of the knees' height: what hangs lower than this from a thigh is a hem.
+const HEM: f32 = 0.6;
+/// A vertex with this much weight on each of two limbs ties them together.
+const SHARED_WEIGHT: f32 = 0.15;
 
 #[derive(Debug, Clone)]
 pub struct Point {
@@ -19,11 +23,15 @@ pub struct Flesh {
     /// Rest positions, by the bone that has the most weight on them.
     owned: Vec<Vec<Vec3>>,
     probes: Vec<Vec<Point>>,
+    /// The outermost vertices of a long cape or robe, which bear no weight and so are not among the others.
+    hem: Vec<Point>,
+    /// The share of the vertices on a humanoid's shins and feet that also follow the other leg, as a robe's do.
+    pub webbing: f32,
 }
 
 /// The vertices that bones move.
-pub fn carried_points(figure: &Figure, bone_of_node: &[Option<usize>]) -> Vec<Point> {
-    let vertices = figure.positions(&figure.rest).into_iter().zip(figure.node_influences());
+pub fn carried_points(figure: &Figure, pose: &Pose, bone_of_node: &[Option<usize>]) -> Vec<Point> {
+    let vertices = figure.positions(pose).into_iter().zip(figure.node_influences());
     let point = |(position, influences): (Vec3, Vec<(u32, f32)>)| {
         let mut weights: Vec<(usize, f32)> =
             influences.into_iter().filter_map(|(node, weight)| Some((bone_of_node[node as usize]?, weight))).collect();
@@ -36,15 +44,18 @@ pub fn carried_points(figure: &Figure, bone_of_node: &[Option<usize>]) -> Vec<Po
 }
 
 impl Flesh {
-    pub fn new(points: Vec<Point>, bones: usize) -> Self {
-        let mut groups = vec![Vec::new(); bones];
-        points.into_iter().for_each(|point| groups[point.weights[0].0].push(point));
+    pub fn new(points: Vec<Point>, bones: &[Bone]) -> Self {
+        let playing = |role: Role| bones.iter().find(|bone| bone.role == Some(role));
+        let shins: Vec<&Bone> = Side::BOTH.into_iter().filter_map(|side| playing(Role::LowerLeg(side))).collect();
+        let hem_heights = hem_heights(bones);
+        let webbing = webbing(&points, &shins);
+        let (mut groups, mut hem) = (vec![Vec::new(); bones.len()], Vec::new());
+        for point in points {
+            let owner = point.weights[0].0;
+            if point.position.y < hem_heights[owner] { &mut hem } else { &mut groups[owner] }.push(point);
+        }
         let owned: Vec<Vec<Vec3>> = groups.iter().map(|group| group.iter().map(|it| it.position).collect()).collect();
-        let probes = groups
-            .iter()
-            .zip(&owned)
-            .map(|(group, positions)| outermost(positions).into_iter().map(|index| group[index].clone()).collect());
-        Self { probes: probes.collect(), owned }
+        Self { probes: groups.iter().map(|group| outermost(group)).collect(), hem: outermost(&hem), owned, webbing }
     }
 
     /// Rest positions of all vertices that these bones carry.
@@ -67,12 +78,18 @@ impl Puppet {
     /// The lowest vertex of these bones in a posture, with the bone that carries it.
     pub fn lowest(&self, posture: &Posture, bones: impl IntoIterator<Item = usize>) -> Option<(Vec3, usize)> {
         let stretch = posture.stretching(self);
-        let skinned = |probe: &Point| {
-            let moved = probe.weights.iter().map(|&(bone, weight)| posture.carry(self, bone, probe.position) * weight);
-            stretch.transform_point3(moved.sum())
-        };
+        let skinned = |probe: &Point| stretch.transform_point3(self.skinned(posture, probe));
         let probes = bones.into_iter().flat_map(|bone| self.flesh.probes[bone].iter().map(move |probe| (probe, bone)));
         probes.map(|(probe, bone)| (skinned(probe), bone)).min_by(|a, b| a.0.y.total_cmp(&b.0.y))
+    }
+
+    fn skinned(&self, posture: &Posture, point: &Point) -> Vec3 {
+        point.weights.iter().map(|&(bone, weight)| posture.carry(self, bone, point.position) * weight).sum()
+    }
+
+    /// How deep a hem is in the floor.
+    pub fn hem_depth(&self, posture: &Posture) -> f32 {
+        self.flesh.hem.iter().map(|point| -self.skinned(posture, point).y).fold(0.0, f32::max)
     }
 
     /// How high these bones' flesh is above the floor; infinite when they have none.
@@ -81,7 +98,37 @@ impl Puppet {
     }
 }
 
-fn outermost(positions: &[Vec3]) -> Vec<usize> {
+/// For each bone of a humanoid, the height under which its flesh can only be cloth.
+fn hem_heights(bones: &[Bone]) -> Vec<f32> {
+    let lowest = |role: fn(Side) -> Role| {
+        let joints = bones.iter().filter(|bone| Side::BOTH.into_iter().any(|side| bone.role == Some(role(side))));
+        joints.map(|bone| bone.rest.y).reduce(f32::min).unwrap_or(f32::NEG_INFINITY)
+    };
+    let (hip, knee, mut heights) = (lowest(Role::UpperLeg), lowest(Role::LowerLeg), Vec::new());
+    for bone in bones {
+        heights.push(match (bone.role, bone.parent) {
+            (Some(Role::UpperLeg(_)), _) => HEM * knee,
+            (Some(Role::Hips), _) => hip.midpoint(knee),
+            (Some(role), _) if Role::TRUNK.contains(&role) => hip,
+            (None, Some(parent)) => heights[parent],
+            _ => f32::NEG_INFINITY,
+        });
+    }
+    heights
+}
+
+fn webbing(points: &[Point], shins: &[&Bone]) -> f32 {
+    let follows = |point: &Point, shin: &Bone| {
+        point.weights.iter().filter(|pair| shin.subtree.contains(&pair.0)).map(|pair| pair.1).sum::<f32>()
+            > SHARED_WEIGHT
+    };
+    let mut counts = [0_usize; 3];
+    points.iter().for_each(|point| counts[shins.iter().filter(|shin| follows(point, shin)).count()] += 1);
+    counts[2] as f32 / (counts[1] + counts[2]).max(1) as f32
+}
+
+fn outermost(points: &[Point]) -> Vec<Point> {
+    let positions: Vec<Vec3> = points.iter().map(|point| point.position).collect();
     if positions.is_empty() {
         return Vec::new();
     }
@@ -104,5 +151,5 @@ fn outermost(positions: &[Vec3]) -> Vec<usize> {
     }
     found.sort_unstable();
     found.dedup();
-    found
+    found.into_iter().map(|index| points[index].clone()).collect()
 }

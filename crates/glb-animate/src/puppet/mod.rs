@@ -11,7 +11,7 @@ pub use flesh::Flesh;
 pub use posture::Posture;
 
 use glam::{Mat4, Vec3};
-use glbcore::character::{Body, Chain, Figure, Hierarchy, Pose, Rig, Role};
+use glbcore::character::{Body, Chain, Figure, Hierarchy, Pose, Rig, Role, RoleSource};
 use glbcore::document::Document;
 use glbcore::{Error, Result};
 use std::collections::BTreeMap;
@@ -40,7 +40,12 @@ pub struct Puppet {
     pub stage: Mat4,
     /// The length of the stage's unit in the model's world.
     pub unit: f32,
+    /// The pose that the skin was bound in.
     pub rest_pose: Pose,
+    /// False when the roles were inferred, and so nothing says which hands hold props.
+    pub noted: bool,
+    /// The pose that the file's nodes hold, which may be a frame of some clip.
+    stored_pose: Pose,
     roles: BTreeMap<Role, usize>,
     bone_of_node: Vec<Option<usize>>,
     hierarchy: Hierarchy,
@@ -51,7 +56,8 @@ pub struct Puppet {
 impl Puppet {
     pub fn new(document: &Document, rig: &Rig) -> Result<Self> {
         let figure = Figure::read(document);
-        let world = figure.rest.world(&figure.hierarchy);
+        let rest_pose = Pose::bind(document, &figure.hierarchy);
+        let world = rest_pose.world(&figure.hierarchy);
         let tree = tree::body_tree(document, rig, &figure.hierarchy);
         if tree.is_empty() {
             return Err(Error::new("it has no skeleton", "Rig it first, with glb-rig"));
@@ -59,7 +65,7 @@ impl Puppet {
         let mut bone_of_node = vec![None; document.nodes.len()];
         tree.iter().enumerate().for_each(|(bone, link)| bone_of_node[link.node] = Some(bone));
 
-        let mut points = flesh::carried_points(&figure, &bone_of_node);
+        let mut points = flesh::carried_points(&figure, &rest_pose, &bone_of_node);
         if points.is_empty() {
             let joints = tree.iter().enumerate().map(|(bone, link)| (world[link.node].w_axis.truncate(), bone));
             points = joints.map(|(position, bone)| flesh::Point { position, weights: vec![(bone, 1.0)] }).collect();
@@ -90,12 +96,14 @@ impl Puppet {
         let bones: Vec<Bone> = bones.collect();
         Ok(Self {
             body: rig.body,
-            flesh: Flesh::new(points, bones.len()),
+            flesh: Flesh::new(points, &bones),
             roles: rig.roles.iter().filter_map(|(&role, &node)| Some((role, bone_of_node[node]?))).collect(),
             bones,
             stage,
             unit,
-            rest_pose: figure.rest,
+            rest_pose,
+            noted: rig.source == RoleSource::Notes,
+            stored_pose: figure.rest,
             bone_of_node,
             hierarchy: figure.hierarchy,
             staged,

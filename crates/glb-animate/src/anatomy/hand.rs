@@ -1,0 +1,81 @@
+//! A humanoid's hand: what it holds, and how its fingers close.
+
+use super::Arm;
+use crate::curve::mix;
+use crate::puppet::{Posture, Puppet};
+use glam::{IVec3, Quat, Vec3};
+use glbcore::character::{Finger, Role, Side};
+use glbcore::rigging::arc;
+use std::collections::HashSet;
+
+/// Degrees of bend in each joint of a relaxed and a clenched finger.
+const FINGER_CURL: (f32, f32) = (22.0, 78.0);
+/// The share of the way to the forefinger that each joint of a thumb turns, relaxed and clenched.
+const THUMB_TUCK: (f32, f32) = (0.2, 0.55);
+/// Of the body's size: surfaces this close are one prop, even if the rig has cut it in two.
+const TOUCHING: f32 = 0.01;
+
+#[derive(Debug, Clone)]
+pub struct Fingers {
+    /// Joints, with the axis that curls them and the degrees that they are curled at rest.
+    knuckles: Vec<(usize, Vec3, f32)>,
+    thumb: Vec<usize>,
+    thumb_tip: Vec3,
+    /// The forefinger's last joint.
+    forefinger: Option<usize>,
+}
+
+impl Fingers {
+    pub fn new(puppet: &Puppet, side: Side) -> Self {
+        let joints = |finger: Finger| puppet.playing((0..3).map(|joint| Role::Finger(side, finger, joint)));
+        let fingers: Vec<Vec<usize>> =
+            Finger::ALL[1..].iter().map(|&finger| joints(finger)).filter(|joints| joints.len() > 1).collect();
+        let mut knuckles = Vec::new();
+        if let [first, .., last] = &fingers[..] {
+            // The line of the knuckles is the axis that fingers curl about.
+            let line = (puppet.rest(last[0]) - puppet.rest(first[0])) * side.sign();
+            for joints in &fingers {
+                let path = puppet.path(joints);
+                let (base, next) = (path[1] - path[0], path[2] - path[1]);
+                let curled = base.angle_between(next).to_degrees();
+                if let Some(axis) = line.reject_from(base).try_normalize().filter(|_| curled.is_finite()) {
+                    knuckles.extend(joints.iter().map(|&bone| (bone, axis, curled)));
+                }
+            }
+        }
+        let thumb = joints(Finger::Thumb);
+        let thumb_tip = thumb.last().map_or(Vec3::ZERO, |&last| puppet.tip(last));
+        Self {
+            forefinger: fingers.first().and_then(|it| it.last().copied()).filter(|_| !knuckles.is_empty()),
+            knuckles,
+            thumb,
+            thumb_tip,
+        }
+    }
+
+    /// `grip` runs from 0, relaxed, to 1, a fist.
+    pub fn close(&self, puppet: &Puppet, posture: &mut Posture, grip: f32) {
+        let curl = mix(FINGER_CURL.0, FINGER_CURL.1, grip);
+        for &(bone, axis, at_rest) in &self.knuckles {
+            let turn = Quat::from_axis_angle(posture.turns[bone] * axis, (curl - at_rest).max(0.0).to_radians());
+            posture.turn(puppet, bone, turn);
+        }
+        let (Some(forefinger), Some(&last)) = (self.forefinger, self.thumb.last()) else { return };
+        for (&bone, share) in self.thumb.iter().zip([0.7, 1.0, 1.0]) {
+            let (joint, tip) = (posture.places[bone], posture.carry(puppet, last, self.thumb_tip));
+            let whole = arc(tip - joint, posture.places[forefinger] - joint);
+            posture.turn(puppet, bone, Quat::IDENTITY.slerp(whole, share * mix(THUMB_TUCK.0, THUMB_TUCK.1, grip)));
+        }
+    }
+}
+
+/// True when what one hand holds reaches the other hand.
+pub fn share_a_prop(puppet: &Puppet, arms: &[Arm]) -> bool {
+    let [left, right] = arms else { return false };
+    let cells = |arm: &Arm| {
+        puppet.flesh.points(puppet.subtree(arm.limb.links[1])).map(|point| (point / TOUCHING).floor().as_ivec3())
+    };
+    let around = |cell: IVec3| (0..27).map(move |it| cell + IVec3::new(it % 3, it / 3 % 3, it / 9) - 1);
+    let held: HashSet<IVec3> = cells(left).collect::<HashSet<_>>().into_iter().flat_map(around).collect();
+    (left.holds_prop || right.holds_prop) && cells(right).any(|cell| held.contains(&cell))
+}
