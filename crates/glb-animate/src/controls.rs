@@ -28,8 +28,7 @@ pub struct Controls {
     pub flap: Wave,
     /// From 0, wings as the figure stands, to 1, held out level.
     pub spread: f32,
-    /// From 0 to 1, where wings lie along the back.
-    pub furl: f32,
+
     /// From 0 to 1, where the neck, limbs and tail have dropped to the floor.
     pub slack: f32,
     /// Degrees that a snake raises its front.
@@ -54,6 +53,8 @@ pub struct Step {
     pub yaw: f32,
     /// Turns the knee outwards.
     pub splay: f32,
+    /// From 0 to 1, where an animal's wrist or paw is folded back in the air.
+    pub curl: f32,
 }
 
 /// From an arm that hangs relaxed and clear of the body. The same numbers mirror between the sides.
@@ -70,6 +71,8 @@ pub struct ArmPose {
     pub bend: f32,
     pub wrist: f32,
     pub shrug: f32,
+    /// From 0 to 1: turns the wrist so that a prop extends the arm.
+    pub point: f32,
     /// From 0, relaxed, to 1, a fist. Negative opens the hand.
     pub grip: f32,
     /// From 0 to 1: how much the pose is a gesture, which even an arm that holds a prop makes.
@@ -92,6 +95,7 @@ impl ArmPose {
             bend: mix(self.bend, other.bend),
             wrist: mix(self.wrist, other.wrist),
             shrug: mix(self.shrug, other.shrug),
+            point: mix(self.point, other.point),
             grip: mix(self.grip, other.grip),
             effort: mix(self.effort, other.effort),
         }

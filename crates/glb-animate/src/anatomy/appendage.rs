@@ -12,9 +12,10 @@ const TAIL_LAG: f32 = 0.35;
 const WING_LAG: f32 = 0.22;
 /// The share of a wing's stroke made at the shoulder; the other joints add as much again.
 const SHOULDER_STROKE: f32 = 0.75;
-/// Degrees that a folded wing sweeps back at the shoulder and at the wrist, and that it leans down the flank.
+/// Degrees that a folded wing sweeps back at the shoulder and at the wrist.
 const WING_FOLD: (f32, f32) = (35.0, 48.0);
-const WING_DROOP: f32 = 20.0;
+/// Degrees that it leans down the flank: a bird's, and a larger one that would meet the floor.
+const WING_DROOP: (f32, f32) = (48.0, 18.0);
 
 #[derive(Debug, Clone)]
 pub struct Appendage {
@@ -25,6 +26,7 @@ pub struct Appendage {
     pub length: f32,
     /// 1 for a wing modelled straight out and level, which folds on the ground; 0 for one that has a pose of its own.
     flatness: f32,
+    droop: f32,
 }
 
 impl Appendage {
@@ -38,12 +40,14 @@ impl Appendage {
         let chord = (*path.last()? - path[0]).normalize_or_zero();
         let out_and_level = ramp(chord.x.abs(), 0.55, 0.7) * (1.0 - ramp(chord.y.abs(), 0.25, 0.4));
         let flatness = if puppet.body == Body::Humanoid { 0.0 } else { out_and_level };
+        let droop = if puppet.body == Body::Avian { WING_DROOP.0 } else { WING_DROOP.1 };
         (length > 0.0 && bones.iter().any(|&bone| !puppet.bones[bone].locked)).then_some(Self {
             chain,
             bones,
             path,
             length,
             flatness,
+            droop,
         })
     }
 
@@ -101,11 +105,8 @@ impl Appendage {
         if link > 0 {
             return stroke * yaw(sign * folded * if link == self.wrist() { WING_FOLD.1 } else { 0.0 });
         }
-        let stroke = stroke * roll(-sign * folded * WING_DROOP) * yaw(sign * folded * WING_FOLD.0);
-        let towards = |direction: Vec3, share: f32| Quat::IDENTITY.slerp(arc(self.chord(), direction), share);
+        let stroke = stroke * roll(-sign * folded * self.droop) * yaw(sign * folded * WING_FOLD.0);
         let level = Vec3::new(sign, 0.2, self.chord().normalize_or_zero().z.clamp(-0.35, 0.2));
-        stroke
-            * towards(level, 0.8 * controls.spread)
-            * towards(Vec3::new(0.15 * sign, 0.35, -1.0), 0.85 * controls.furl * (1.0 - self.flatness))
+        stroke * Quat::IDENTITY.slerp(arc(self.chord(), level), 0.8 * controls.spread)
     }
 }

@@ -15,6 +15,8 @@ const HANG: (f32, f32) = (7.0, 52.0);
 const RELAXED_ELBOW: f32 = 14.0;
 /// The share of its swing that an arm makes while it carries a prop in the pose that it was modelled in.
 const LADEN_SWING: f32 = 0.25;
+/// Degrees that a wrist turns to point a weapon.
+const WRIST_RANGE: f32 = 55.0;
 /// The least sideways part of a straight arm's direction in a T-pose.
 const T_POSE: f32 = 0.9;
 /// The share of a modelled elbow bend that a hanging arm keeps, since sleeves and skin were shaped for it.
@@ -39,6 +41,8 @@ pub struct Arm {
     lowering: Quat,
     straightening: Quat,
     fingers: Fingers,
+    /// From the wrist to the farthest thing that the hand carries, at rest.
+    prop_end: Vec3,
     /// It stays as it was modelled, except in a gesture.
     keeps_pose: bool,
 }
@@ -83,6 +87,7 @@ impl Arm {
             side,
             hand,
             holds_prop,
+            prop_end: farthest,
             keeps_pose: holds_prop && !in_t_pose,
             overhead: clearing(&[Role::Neck, Role::Head], 1.0).clamp(15.0, 70.0),
             hang,
@@ -116,6 +121,15 @@ impl Arm {
         let flex = pitch(-((RELAXED_ELBOW - kept * modelled).max(0.0) + pose.bend));
         let elbow = self.lowering.inverse() * flex * self.straightening.slerp(Quat::IDENTITY, kept) * self.lowering;
         posture.orient(puppet, lower, posture.turns[upper] * Quat::IDENTITY.slerp(elbow, freedom));
+        if let Some(hand) = self.hand.filter(|_| self.holds_prop) {
+            let forearm = self.limb.end_in(puppet, posture) - posture.places[lower];
+            let whole = arc(posture.turns[hand] * self.prop_end, forearm).to_scaled_axis();
+            posture.turn(
+                puppet,
+                hand,
+                Quat::from_scaled_axis(whole.clamp_length_max(WRIST_RANGE.to_radians()) * pose.point),
+            );
+        }
         if self.keeps_pose {
             return;
         }

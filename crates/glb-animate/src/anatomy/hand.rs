@@ -13,7 +13,7 @@ const FINGER_CURL: (f32, f32) = (22.0, 78.0);
 /// The share of the way to the forefinger that each joint of a thumb turns, relaxed and clenched.
 const THUMB_TUCK: (f32, f32) = (0.2, 0.55);
 /// Of the body's size: surfaces this close are one prop, even if the rig has cut it in two.
-const TOUCHING: f32 = 0.01;
+const TOUCHING: f32 = 0.025;
 
 #[derive(Debug, Clone)]
 pub struct Fingers {

@@ -16,6 +16,8 @@ const MOST_OPENING: f32 = 0.3;
 const UNEVEN_FEET: f32 = 14.0;
 /// Of the body's size: the shortest leg that can take a step.
 const SHORTEST_LEG: f32 = 0.01;
+/// Of the height of a leg's top: wrists and hocks are lower than this, and elbows and knees higher.
+const HIGH_JOINT: f32 = 0.5;
 /// In the air a wrist folds more than the elbow above it, and a hind paw much less than its hock.
 const FRONT_CURL: f32 = 1.5;
 const HIND_CURL: f32 = 0.4;
@@ -81,7 +83,10 @@ impl Leg {
         let foot = (bones.len() > 2).then(|| Foot::new(puppet, last, None, Quat::IDENTITY));
         let links = &bones[..bones.len() - usize::from(foot.is_some())];
         // The lowest joint of a front leg points forwards and a hind leg's backwards, and those above alternate.
-        let usual = |joint: usize| if (links.len() - joint).is_multiple_of(2) == is_front { 1.0 } else { -1.0 };
+        // A lone joint in the upper part of the leg is one of those above.
+        let is_high = links.len() == 2 && puppet.rest(links[1]).y > HIGH_JOINT * puppet.rest(links[0]).y;
+        let usual =
+            |joint: usize| if ((links.len() - joint).is_multiple_of(2) != is_high) == is_front { 1.0 } else { -1.0 };
         let end = if foot.is_some() { puppet.rest(last) } else { tip };
         let limb = Limb::new(puppet, links, end, Vec3::X, |joint, bend| bend.unwrap_or(usual(joint)));
         Some(Self {
@@ -120,7 +125,7 @@ impl Leg {
     pub fn plant(&self, puppet: &Puppet, posture: &mut Posture, step: &Step, scale: f32) {
         let (mut target, lift) = (self.target(step, scale), step.shift.y * scale);
         for _ in 0..3 {
-            self.place(puppet, posture, target, step, ramp(step.shift.y, 0.0, 0.06));
+            self.place(puppet, posture, target, step, ramp(step.shift.y, 0.0, 0.15));
             let error = lift - puppet.clearance(posture, self.lower_bones(puppet));
             if !error.is_finite() || error.abs() < 1e-4 {
                 break;
@@ -136,8 +141,7 @@ impl Leg {
         } else {
             yaw(step.yaw + self.side.sign() * step.splay) * Vec3::X
         };
-        let curling = if self.sprawls { 0.0 } else { airborne * ramp(step.pitch, 0.0, 50.0) };
-        let limb = self.limb.curled(curling, self.curl);
+        let limb = self.limb.curled(if self.sprawls { 0.0 } else { step.curl }, self.curl);
         limb.reach(puppet, posture, start + (target - start).clamp_length_max(self.reach), hinge);
         if let Some(foot) = &self.foot {
             let turned = |degrees: f32| yaw(step.yaw) * pitch(degrees) * foot.flat;

@@ -21,10 +21,13 @@ pub use limb::Limb;
 use crate::puppet::{Posture, Puppet};
 use glam::Vec3;
 use glbcore::character::{Body, Chain, Role, Side};
+use glbcore::geometry::Bounds;
 use undulation::BodyLine;
 
 /// Of the body's size: what stands in for the length of a leg in a body that has none.
 const LEGLESS_SCALE: f32 = 0.3;
+/// Legs: the longest foot that rolls freely, a little over an adult's.
+const LONGEST_FOOT: f32 = 0.38;
 
 pub struct Anatomy<'a> {
     pub puppet: &'a Puppet,
@@ -113,6 +116,18 @@ impl<'a> Anatomy<'a> {
     /// How far ahead of the body's pivot the feet of a pair stand, in legs.
     pub fn ahead(&self, pair: usize) -> f32 {
         self.legs.iter().find(|leg| leg.pair == pair).map_or(0.0, |leg| (leg.home.z - self.pivot.z) / self.scale)
+    }
+
+    /// The length of a leg against that of the body without its limbs and tail.
+    pub fn legginess(&self) -> f32 {
+        let trunk = self.trunk.iter().flat_map(|&bone| self.puppet.flesh.outline(bone..bone + 1));
+        self.scale / Bounds::of(trunk).longest_side().max(self.scale)
+    }
+
+    /// The share of a full roll from heel to toe that its feet can make: long feet on short legs would reach the hips.
+    pub fn foot_roll(&self) -> f32 {
+        let lengths = self.legs.iter().filter_map(|leg| leg.foot.as_ref()).map(|foot| foot.bounds.size().z);
+        (LONGEST_FOOT * self.scale / lengths.fold(0.0, f32::max)).clamp(0.35, 1.0)
     }
 
     /// True when all its legs stand out to the side, as an insect's do.

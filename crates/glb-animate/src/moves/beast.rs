@@ -95,6 +95,7 @@ pub fn attack<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
                 Step {
                     shift: shift * Vec3::new(1.0, 2.2, 1.0) + Vec3::Y * 0.6 * rears,
                     pitch: 300.0 * shift.y,
+                    curl: (shift.y / 0.1).powi(2),
                     ..Step::default()
                 }
             };
@@ -156,6 +157,7 @@ pub fn jump<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             [Step {
                 shift: Vec3::new(0.0, lift, trail * tilting),
                 pitch: 60.0 * tuck.max(0.5 * air),
+                curl: tuck,
                 ..Step::default()
             }; 2]
         };
@@ -171,8 +173,8 @@ pub fn jump<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
     })
 }
 
-/// An animal falls on its side, a spider drops and curls its legs, a fish turns belly up, a snake writhes and lies
-/// still, and a blob spreads into a puddle.
+/// An animal falls on its side, or on its belly when spread wings are in the way. A spider flips and curls its legs, a
+/// fish turns belly up, a snake writhes and lies still, and a blob spreads into a puddle.
 pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
     let (height, pairs) = (anatomy.pivot_height(), anatomy.pairs());
     Motion::once(2.0, move |time| {
@@ -212,14 +214,29 @@ pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
                 let inwards = (leg.limb.start(&anatomy.stance) - leg.home).with_y(0.0);
                 controls.steps[leg.pair][leg.side as usize].shift = inwards * 0.4 * curl / anatomy.scale;
             }
+        } else if anatomy.wings().any(|wing| wing.is_spread()) {
+            controls.shift.y = -height * drop;
+            controls.pelvis = Vec3::new(-8.0 * jolt(0.0), 0.0, 7.0 * fall(0.0));
+            controls.head += Vec3::new(0.0, -25.0, 40.0) * fall(0.14);
+            (controls.spread, controls.slack) = (0.75 * ramp(time, 0.0, 0.3), ramp(time, 0.85, 1.5));
+            controls.flap.degrees += 22.0 * flight(time, 0.5, 1.25).powi(2);
+            let given = |pair: usize| {
+                let (ahead, pitch) = if pair == 0 && pairs > 1 { (0.55, 0.0) } else { (-0.7, 100.0) };
+                let step = |out: f32| Step {
+                    shift: Vec3::new(out, 0.0, ahead) * drop,
+                    pitch: pitch * drop,
+                    ..Step::default()
+                };
+                [step(0.3), step(-0.3)]
+            };
+            controls.steps = (0..pairs).map(given).collect();
         } else {
             controls.shift = Vec3::new(-0.55 * height * fall(0.0), -height * drop, -0.08 * ramp(time, 0.0, 0.3));
             controls.pelvis = Vec3::new(-5.0 * jolt(0.0), 0.0, 86.0 * fall(0.0));
             controls.head += Vec3::X * 10.0 * fall(0.14);
             controls.slack = ramp(time, 0.95, 1.45);
             controls.carried = ramp(time, 0.55, 1.0);
-            controls.furl = ramp(time, 0.3, 0.95);
-            controls.spread = 0.6 * jolt(0.05);
+
             let slack = |ahead: f32| Step {
                 shift: Vec3::new(0.0, 0.1, ahead) * fall(0.15),
                 pitch: 30.0 * fall(0.2),

@@ -87,6 +87,7 @@ pub fn death<'a>(anatomy: &Anatomy) -> Motion<'a> {
                 pitch: -62.0 * ramp(time, 0.75, 1.3),
                 yaw: yaw * slack,
                 splay: splay * ramp(time, 0.6, 1.8),
+                curl: 0.0,
             }
         };
         let stagger =

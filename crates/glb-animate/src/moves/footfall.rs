@@ -37,13 +37,14 @@ impl Footfall {
                 (0.52 * duty, 0.0),
                 (0.8 * duty, 0.36 * self.leaving),
                 (duty, self.leaving),
-                (in_swing(0.2), self.trailing),
-                (in_swing(0.6), 0.25 * self.trailing),
+                (in_swing(0.7 * self.peak), self.trailing),
+                (in_swing(0.66), 0.3 * self.trailing),
                 (in_swing(0.92), self.landing),
                 (1.0 + 0.2 * duty, 0.0),
             ],
         );
-        Step { shift: Vec3::new(0.0, self.lift * arch(swing, self.peak), ahead), pitch, ..Step::default() }
+        let height = arch(swing, self.peak);
+        Step { shift: Vec3::new(0.0, self.lift * height, ahead), pitch, curl: height * height, ..Step::default() }
     }
 
     /// A hurt leg is down for less of the cycle, and drags.

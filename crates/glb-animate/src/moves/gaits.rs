@@ -9,8 +9,10 @@ use crate::style::Style;
 use glam::Vec3;
 use glbcore::character::Side;
 
-/// A horse's or a dog's leg, as a share of its size.
-const USUAL_LEG: f32 = 0.4;
+/// A horse's or a dog's leg, against its length from nose to rump.
+const USUAL_LEG: f32 = 0.5;
+/// Legs. Any higher, and a leg folds flat.
+const HIGHEST_STEP: f32 = 0.3;
 
 /// The legs' part of a gait.
 #[derive(Clone)]
@@ -26,7 +28,9 @@ impl Pattern {
     fn new(anatomy: &Anatomy, style: Style, (duty, sweep, lift): (f32, f32, f32), landings: Vec<[f32; 2]>) -> Self {
         let stubby = stubbiness(anatomy);
         let sweep = (sweep * style.step_length() * (1.0 + 0.35 * stubby)).min(room_to_step(anatomy));
-        let lift = lift * (1.0 + 0.6 * stubby + 0.5 * style.proud + 0.3 * style.heavy - 0.4 * style.tired);
+        let lift =
+            (lift * (1.0 + 0.3 * stubby + 0.5 * style.proud + 0.3 * style.heavy - 0.4 * style.tired)).min(HIGHEST_STEP);
+        let roll = anatomy.foot_roll();
         let foot = Footfall {
             distance: sweep / duty,
             duty,
@@ -34,8 +38,8 @@ impl Pattern {
             lift,
             peak: 0.45,
             landing: -4.0,
-            leaving: 28.0,
-            trailing: (40.0 + 190.0 * lift) * (1.0 - 0.5 * stubby),
+            leaving: 28.0 * roll,
+            trailing: (40.0 + 190.0 * lift) * roll * (1.0 - 0.4 * stubby),
         };
         Self { foot, landings, style }
     }
@@ -55,7 +59,7 @@ impl Pattern {
 
     /// A cycle of these steps under a body.
     fn under<'a>(self, anatomy: &Anatomy, seconds: f32, body: impl Fn(f32) -> Controls + 'a) -> Motion<'a> {
-        let period = (anatomy.scale / USUAL_LEG).sqrt().clamp(0.68, 1.05);
+        let period = (anatomy.legginess() / USUAL_LEG).sqrt().clamp(0.72, 1.05);
         Motion::cycle(seconds * period, self.foot.distance, move |phase| {
             let mut controls = Controls { steps: self.steps(phase), ..body(phase) };
             // A lame animal throws its head up to spare the leg.
@@ -69,7 +73,7 @@ impl Pattern {
 
 /// From 0 for long legs to 1 for stumps, which take longer steps for their length and rock the body more.
 fn stubbiness(anatomy: &Anatomy) -> f32 {
-    1.0 - ramp(anatomy.scale / USUAL_LEG, 0.3, 0.9)
+    1.0 - ramp(anatomy.legginess() / USUAL_LEG, 0.3, 0.9)
 }
 
 /// The longest sweep, in legs, that sprawling legs manage without treading on their neighbours.
@@ -140,7 +144,7 @@ pub fn walk<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
 
 pub fn trot<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
     let pattern = Pattern::new(anatomy, style, (0.41, 0.66, 0.22), vec![[0.5, 0.0], [0.0, 0.5]]);
-    pattern.under(anatomy, 0.68, |phase| Controls {
+    pattern.under(anatomy, 0.72, |phase| Controls {
         shift: Vec3::Y * -0.028 * cos(2.0 * phase - 0.43),
         pelvis: Vec3::new(0.6 * sin(2.0 * phase), -2.5 * cos(phase), 2.0 * sin(phase)),
         chest: Vec3::new(0.0, 4.5 * cos(phase), -3.5 * sin(phase)),
@@ -160,7 +164,7 @@ pub fn run<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
         _ => return scuttle(anatomy, style, 0.42, 0.5),
     }
     let pattern = Pattern::new(anatomy, style, (0.22, 0.78, 0.3), vec![[0.38, 0.5], [0.0, 0.1]]);
-    pattern.under(anatomy, 0.6, |phase| {
+    pattern.under(anatomy, 0.64, |phase| {
         let arched = cos(phase - 0.86);
         Controls {
             shift: Vec3::Y * (0.05 * cos(phase - 0.86) + 0.015 * cos(2.0 * phase - 0.7)),

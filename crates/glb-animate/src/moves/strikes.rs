@@ -25,7 +25,7 @@ pub fn attack<'a>(anatomy: &Anatomy, side: Option<Side>) -> Motion<'a> {
 fn cut(overhead: f32) -> [ArmPose; 2] {
     let armed = ArmPose { grip: 1.0, effort: 1.0, ..ArmPose::default() };
     let wound = ArmPose { swing: 135.0, out: 0.5 * overhead, across: -25.0, bend: 70.0, ..armed };
-    [wound, ArmPose { swing: 66.0, across: 6.0, bend: -4.0, ..armed }]
+    [wound, ArmPose { swing: 70.0, across: 6.0, point: 1.0, bend: -4.0, ..armed }]
 }
 
 fn punch(hang: f32) -> [ArmPose; 2] {
@@ -36,8 +36,8 @@ fn punch(hang: f32) -> [ArmPose; 2] {
 
 /// How far the body is wound up, and how far into the blow.
 fn timing(time: f32) -> (f32, f32) {
-    let wound = curve(time, &[(0.0, 0.0), (0.28, 0.95), (0.38, 1.0), (0.5, 0.0)]);
-    (wound, curve(time, &[(0.38, 0.0), (0.5, 1.06), (0.58, 1.0), (0.7, 0.97), (1.12, 0.0)]))
+    let wound = curve(time, &[(0.0, 0.0), (0.28, 0.95), (0.35, 1.0), (0.51, 0.0)]);
+    (wound, curve(time, &[(0.35, 0.0), (0.51, 1.06), (0.6, 1.0), (0.7, 0.97), (1.12, 0.0)]))
 }
 
 /// `lean` is in degrees, and `twist` scales the turn of the body.
@@ -47,7 +47,7 @@ fn blow<'a>([wound, struck]: [ArmPose; 2], lean: f32, twist: f32) -> Motion<'a> 
             (back * timing(time - lag).0 + through * timing(time - lag).1) * Vec3::new(1.0, twist, 1.0)
         };
         let (back, through) = timing(time - 0.03);
-        let ready = if time < 0.41 { back } else { 1.0 - curve(time, &[(0.52, 0.0), (0.6, 1.0)]) };
+        let ready = if time < 0.38 { back } else { 1.0 - curve(time, &[(0.54, 0.0), (0.62, 1.0)]) };
         let guard = ArmPose { swing: 42.0, twist: -16.0, bend: 98.0, grip: 1.0, ..ArmPose::default() };
         let drawn_in = ArmPose { swing: 12.0, out: 6.0, bend: 112.0, ..guard };
         let forwards = Vec3::Z * 0.5;

@@ -17,8 +17,6 @@ const STEP: f32 = 0.68;
 const ROBED_STEP: f32 = 0.6;
 /// Shares of the shins' surface that follow both legs: from boots that touch to a robe.
 const WEBBED: (f32, f32) = (0.02, 0.1);
-/// Legs: the most that rolling on to the toes raises a heel. Long feet on short legs roll less.
-const HEEL_RISE: f32 = 0.3;
 
 /// How a figure's proportions change its gait.
 struct Build {
@@ -39,19 +37,14 @@ impl Build {
     fn of(anatomy: &Anatomy, style: Style) -> Self {
         let leg = anatomy.scale / anatomy.puppet.flesh.top().max(anatomy.scale) / ADULT_LEG;
         let inwards = anatomy.room_between_feet() * (0.7 - 0.7 * style.heavy);
-        let foot = anatomy
-            .legs
-            .iter()
-            .filter_map(|leg| leg.foot.as_ref())
-            .map(|foot| foot.bounds.size().z)
-            .fold(0.0, f32::max);
+
         let apart = anatomy.legs.iter().map(|leg| leg.side.sign() * leg.home.x).sum::<f32>() / 2.0 / anatomy.scale;
         Self {
             period: leg.sqrt().clamp(0.68, 1.05),
             stubby: 1.0 - ramp(leg, 0.3, 0.9),
             track: (apart - inwards).max(0.0),
             inwards,
-            roll: (HEEL_RISE * anatomy.scale / (0.7 * foot)).clamp(0.4, 1.0),
+            roll: anatomy.foot_roll(),
             freedom: mix(1.0, ROBED_STEP, ramp(anatomy.puppet.flesh.webbing, WEBBED.0, WEBBED.1)),
         }
     }
