@@ -53,7 +53,8 @@ pub(super) fn find(tree: &Tree) -> Option<(Body, Roles)> {
     let mut roles = Roles::from([(Role::Hips, fork)]);
     assign(&mut roles, Role::Root, root_above(tree, fork));
     assign(&mut roles, Role::Head, head);
-    assign(&mut roles, Role::Jaw, tree.named(|bone, words| on_head(bone) && words.is_jaw()));
+    let beside_head = |bone: usize| head.is_some_and(|head| !tree.hierarchy.is_within(head, bone));
+    assign(&mut roles, Role::Jaw, tree.named(|bone, words| words.is_jaw() && beside_head(bone)));
     let mut back = head.map_or(Vec::new(), |head| tree.path(fork, head));
     back.pop();
     let last_mount = back.iter().rposition(|&bone| limbs.iter().any(|limb| limb.mount == bone && !is_ear(tree, limb)));

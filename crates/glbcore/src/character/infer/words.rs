@@ -62,8 +62,9 @@ impl Words {
     }
 
     pub fn is_jaw(&self) -> bool {
-        let lower = self.has(&["lower", "low", "bottom"]) && self.has(&["mouth", "beak"]);
-        (lower || self.has(&["jaw", "chin", "mandible"])) && !self.has(&["upper", "top"]) && self.side.is_none()
+        let lower_beak = self.has(&["beak"]) && self.has(&["lower", "low", "bottom"]);
+        let named = lower_beak || self.has(&["jaw", "chin", "mandible", "mouth"]);
+        named && !self.has(&["upper", "top"]) && self.side.is_none()
     }
 
     pub fn is_end(&self) -> bool {
