@@ -101,10 +101,16 @@ fn a_frame_in_the_nodes_is_not_taken_for_the_bind_pose() {
     let expected = retargeted(&base, &source);
     let posed_base = Document { animations: Vec::new(), ..posed(strolling(base.clone(), "Walk"), 0.75) };
     assert!(motion_gap(&retargeted(&posed_base, &posed(source.clone(), 0.25)), &expected, "Walk") < 0.005);
+}
 
-    let skinless =
-        Document { skins: Vec::new(), ..run_ok("clipmerge", &["--clips-only"], &posed(source.clone(), 0.25)) };
-    let result = merge(&base, &[("a.glb", &skinless)], &["a.glb", "--retarget", "always"]).model();
+#[test]
+fn a_skeleton_without_a_skin_is_stood_up_from_a_frame_of_its_clip() {
+    let source = strolling(man(), "Walk");
+    let from_skinless = |model: &Document| {
+        let library = Document { skins: Vec::new(), ..run_ok("clipmerge", &["--clips-only"], model) };
+        merge(&arms_down().document(), &[("a.glb", &library)], &["a.glb", "--retarget", "always"]).model()
+    };
+    let (result, expected) = (from_skinless(&posed(source.clone(), 0.25)), from_skinless(&source));
     assert!(worst_angle(&result, &source, Quat::IDENTITY) < 6.0);
     assert!(TIMES.into_iter().all(|time| (lowest(&result, time) - lowest(&expected, time)).abs() < 0.03));
 }

@@ -18,6 +18,8 @@ pub(super) struct Models<'a> {
     pub is_bone: Vec<bool>,
     is_skinned: Vec<bool>,
     names: HashSet<String>,
+    /// A mesh of the same name gives way to a bone.
+    bone_names: HashSet<String>,
 }
 
 impl<'a> Models<'a> {
@@ -28,7 +30,8 @@ impl<'a> Models<'a> {
             (is_skinned[part.node], has_mesh[part.node]) = (is_skinned[part.node] || part.skin.is_some(), true);
         }
         let (ids, channels, is_bone) = (vec![None; count], vec![Vec::new(); count], bones(document, figure));
-        let mut models = Self { document, ids, channels, is_bone, is_skinned, names: HashSet::new() };
+        let bone_names = (0..count).filter(|&node| is_bone[node]).map(|node| document.node_label(node)).collect();
+        let mut models = Self { document, ids, channels, is_bone, is_skinned, names: HashSet::new(), bone_names };
         for node in document.shown_nodes() {
             let kind = match (models.is_bone[node], models.is_skinned[node]) {
                 (true, _) => "LimbNode",
@@ -59,7 +62,8 @@ impl<'a> Models<'a> {
         const BONE_SIZE: f64 = 10.0;
         // Engines find bones by name.
         let label = Some(self.document.node_label(node)).filter(|name| !name.is_empty()).unwrap_or("node".into());
-        let name = unique_name(&label, |name| self.names.contains(name));
+        let is_taken = |name: &str| self.names.contains(name) || kind != "LimbNode" && self.bone_names.contains(name);
+        let name = unique_name(&label, is_taken);
         let properties = [
             switched_on("RotationActive"),
             choice("InheritType", INHERIT_BY_MATRIX),

@@ -14,6 +14,8 @@ const SHORTEST_WING: f32 = 0.25;
 const LONGEST_EAR: f32 = 0.15;
 /// Leading bones shorter than this share of their limb only fasten it to the trunk.
 const STUB: f32 = 0.1;
+/// A shoulder or pelvis bone is shorter than this share of its leg.
+const GIRDLE: f32 = 0.35;
 /// A branch forks into several limbs when each has at least this share of the longest one's length.
 const FELLOW_LIMB: f32 = 0.6;
 /// A body without limbs needs this many bones to be a snake's.
@@ -80,7 +82,8 @@ pub(super) fn find(tree: &Tree) -> Option<(Body, Roles)> {
         for (pair, run) in (0..u8::MAX).zip(runs) {
             match kind {
                 Kind::Leg => {
-                    link(&mut roles, Chain::Leg(side, pair), without_stubs(tree, &tree.with_loose_foot(fork, run)))
+                    let leg = tree.with_loose_foot(fork, run);
+                    link(&mut roles, Chain::Leg(side, pair), without_girdle(tree, without_stubs(tree, &leg), left));
                 }
                 Kind::Wing => link(&mut roles, Chain::Wing(side, pair), run),
                 Kind::Fin => link(&mut roles, Chain::Fin(side, pair), run),
@@ -190,6 +193,14 @@ fn without_stubs<'a>(tree: &Tree, mut run: &'a [usize]) -> &'a [usize] {
         run = &run[1..];
     }
     run
+}
+
+/// The leg without a short first bone that only leads out from the trunk to where the leg drops.
+fn without_girdle<'a>(tree: &Tree, leg: &'a [usize], left: Vec3) -> &'a [usize] {
+    let [first, second, _, .., last] = *leg else { return leg };
+    let (out, down) = (tree.places[second] - tree.places[first], tree.places[last] - tree.places[second]);
+    let is_sideways = |line: Vec3| line.dot(left).abs() > line.reject_from(left).length();
+    if is_sideways(out) && !is_sideways(down) && out.length() < GIRDLE * down.length() { &leg[1..] } else { leg }
 }
 
 /// The run without a last bone that only marks its end.

@@ -96,7 +96,12 @@ fn head_above(tree: &Tree, chest: usize, arms: &[usize], up: Vec3) -> Option<usi
     {
         run.pop();
     }
-    best(run.into_iter().rev(), |bone| tree.weights[bone])
+    // What hangs from the last bone, such as a jaw or hair, speaks for it.
+    let last = *run.last()?;
+    let moved = |bone: usize| {
+        if bone == last { tree.below(bone).iter().map(|&it| tree.weights[it]).sum() } else { tree.weights[bone] }
+    };
+    best(run.into_iter().rev(), moved)
 }
 
 /// Rigify's head is the last bone of its spine.

@@ -10,7 +10,7 @@ const SHORTEST_LIMB: f32 = 0.15;
 /// Toes lead the ankles by at least this share of the height when they show the facing.
 const CLEAR_LEAD: f32 = 0.01;
 /// A bone that starts nearer to the middle than this share of where it ends is a collarbone, however long.
-const COLLARBONE: f32 = 0.3;
+const COLLARBONE: f32 = 0.4;
 
 pub(super) fn find(tree: &Tree) -> Option<Roles> {
     let winged = |&bone: &usize| tree.words[bone].has(&["wing", "fin"]);

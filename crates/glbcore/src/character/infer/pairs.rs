@@ -8,6 +8,8 @@ use glam::{Quat, Vec3};
 const MIDLINE: f32 = 0.005;
 /// The two of a pair differ in length by less than this factor.
 const ALIKE: f32 = 1.6;
+/// And each lies within this share of its length of the other's mirror image, even in mid-stride.
+const MIRRORED: f32 = 0.35;
 /// Another axis must be this much more symmetric to replace X, which glTF prescribes.
 const CLEARLY_BETTER: f32 = 0.6;
 
@@ -56,10 +58,14 @@ pub(super) fn side_of(tree: &Tree, top: usize, left: Vec3) -> Option<Side> {
     let parent = tree.hierarchy.parents[top]?;
     let offset = |bone: usize| (tree.centre(bone) - tree.places[parent]).dot(left) / tree.size();
     let alike = |a: f32, b: f32| a.max(b) < ALIKE * a.min(b);
-    let own = offset(top);
+    let (own, image) = (offset(top), tree.places[parent] + (tree.centre(top) - tree.places[parent]).reflect(left));
     let is_twin = |&other: &usize| {
         let theirs = offset(other);
-        own * theirs < 0.0 && own.abs().min(theirs.abs()) > MIDLINE && alike(tree.span(top), tree.span(other))
+        let gap = image.distance(tree.centre(other));
+        own * theirs < 0.0
+            && own.abs().min(theirs.abs()) > MIDLINE
+            && alike(tree.span(top), tree.span(other))
+            && gap < MIRRORED * tree.span(top)
     };
     tree.branches[parent].iter().any(is_twin).then_some(if own > 0.0 { Side::Left } else { Side::Right })
 }

@@ -144,6 +144,22 @@ fn a_nameless_quadruped_gets_its_chains_at_any_facing() {
 }
 
 #[test]
+fn a_quadruped_whose_parts_all_hang_from_one_bone_has_no_wings_and_its_legs_start_where_they_drop() {
+    let (mut builder, names) = (Builder::default(), vec![String::new(); 4]);
+    let body = builder.run(None, &names, &[[0., 0.4, 0.]], LEFT).pop();
+    // Nobody places a trunk exactly in the middle.
+    let neck = builder.run(body, &names, &[[-0.02, 0.7, 0.3], [-0.02, 0.9, 0.45], [-0.02, 1.05, 0.6]], LEFT);
+    builder.run(body, &names, &[[0., 0.65, -0.4], [0., 0.8, -0.5], [0., 0.7, -0.7]], LEFT);
+    let mut leg = |(side, z)| {
+        builder.run(body, &names, &[[0.04, 0.55, z], [0.15, 0.55, z], [0.15, 0.3, z], [0.15, 0.02, z]], side)
+    };
+    let legs = [(LEFT, 0.3), (Side::Right, 0.3), (LEFT, -0.35), (Side::Right, -0.35)].map(&mut leg);
+    let rig = Rig::read(&builder.finish(0.0)).expect("a rig");
+    assert_eq!((rig.body, rig.node(Role::Head)), (Body::Quadruped, Some(neck[2])));
+    assert_eq!(rig.chain(Chain::Leg(LEFT, 0)), legs[0][1..]);
+}
+
+#[test]
 fn nodes_that_are_no_skeleton_have_no_rig() {
     let (mut document, _) = humanoid(|_| "part".into(), 0.0);
     document.skins.clear();

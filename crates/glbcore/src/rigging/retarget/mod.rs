@@ -64,10 +64,10 @@ impl Retarget {
         }
         let (documents, figure) = ([source.0, target.0], Figure::read(target.0));
         let performer = |figure: &Figure, (document, rig): (&Document, Rig)| {
-            let mut bind = Pose::bind(document, &figure.hierarchy);
-            if document.skins.is_empty() && document.meshes.is_empty() {
-                bind = stand::standing(bind, &figure.hierarchy, &rig);
-            }
+            let bind = match document.skins.is_empty() && document.meshes.is_empty() {
+                true => stand::standing(document, &figure.hierarchy, &rig),
+                false => Pose::bind(document, &figure.hierarchy),
+            };
             Performer::new(figure, bind, rig)
         };
         let (source, target) = (performer(&Figure::read(source.0), source)?, performer(&figure, target)?);

@@ -1,8 +1,8 @@
 //! A standing pose for a skeleton that has no skin. Files of clips often keep a frame of the motion in their nodes,
 //! and turns measured from such a frame would leave its lean and its crouch out of every clip.
 
-use crate::character::{Body, Hierarchy, Joined, Pose, Rig, Role, Side};
-use crate::document::Transform;
+use crate::character::{Body, Clip, Hierarchy, Joined, Pose, Rig, Role, Side};
+use crate::document::{Document, Transform, unit_rotation};
 use crate::rigging::arc;
 use glam::{Mat3, Quat, Vec3};
 
@@ -10,26 +10,55 @@ use glam::{Mat3, Quat, Vec3};
 const SYMMETRIC: f32 = 0.02;
 /// And in it no thigh, shin or back leans more than this many radians.
 const UPRIGHT: f32 = 0.35;
+/// A body faces +Z, and a bone of the trunk has its parent's axes, unless it is farther off than this many radians.
+const FARTHEST_TURN: f32 = 1.25;
 /// Between these slopes, in radians, lies the line from an ankle to the ball of a foot that stands flat.
-const INSTEP: (f32, f32) = (0.15, 0.8);
+const INSTEP: (f32, f32) = (0.1, 0.9);
+/// An ankle that stays above this share of a leg's length never stands on the floor.
+const HIGHEST_ANKLE: f32 = 0.5;
+const SAMPLED_CLIPS: usize = 16;
+const FRAMES_A_CLIP: u8 = 24;
 
-/// `stored`, unless it is a humanoid in the middle of a motion.
-pub(super) fn standing(stored: Pose, hierarchy: &Hierarchy, rig: &Rig) -> Pose {
-    let joined = Joined::new(rig, hierarchy);
-    let mut body = Stander { pose: joined.join(stored.clone()), hierarchy: &joined.hierarchy, rig };
-    if rig.body != Body::Humanoid || body.is_neutral().unwrap_or(true) || body.stand().is_none() {
+/// The pose in the nodes, unless it is a humanoid's in the middle of a motion.
+pub(super) fn standing(document: &Document, hierarchy: &Hierarchy, rig: &Rig) -> Pose {
+    let (stored, joined) = (Pose::rest(document), Joined::new(rig, hierarchy));
+    let posed = |pose: Pose| Posed { pose: joined.join(pose), hierarchy: &joined.hierarchy, rig };
+    if rig.body != Body::Humanoid || posed(stored.clone()).is_neutral().unwrap_or(true) {
         return stored;
     }
-    joined.split(body.pose)
+    let frames = |clip: Clip| -> Vec<Posed> {
+        let times = (0..FRAMES_A_CLIP).map(|frame| clip.duration() * f32::from(frame) / f32::from(FRAMES_A_CLIP));
+        times.map(|time| posed(clip.pose(&stored, time))).collect()
+    };
+    let clips = document.animations.iter().take(SAMPLED_CLIPS).map(|animation| Clip::read(document, animation));
+    let mut clips: Vec<Vec<Posed>> = clips.map(frames).collect();
+    clips.extend(clips.is_empty().then(|| vec![posed(stored.clone())]));
+    let mut body = posed(stored.clone());
+    body.average(&clips);
+    match body.stand(&clips) {
+        Some(()) => joined.split(body.pose),
+        None => stored,
+    }
 }
 
-struct Stander<'a> {
+/// How high a joint of the feet is while it stands: the lowest that it gets, in the middle one of the clips.
+fn standing_height(clips: &[Vec<Posed>], role: fn(Side) -> Role) -> Option<f32> {
+    let lowest = |frames: &Vec<Posed>| {
+        let places = frames.iter().flat_map(|frame| Side::BOTH.map(|side| frame.place(role(side))));
+        places.flatten().map(|place| place.y).reduce(f32::min)
+    };
+    let mut heights: Vec<f32> = clips.iter().filter_map(lowest).collect();
+    heights.sort_by(f32::total_cmp);
+    heights.get(heights.len() / 2).copied()
+}
+
+struct Posed<'a> {
     pose: Pose,
     hierarchy: &'a Hierarchy,
     rig: &'a Rig,
 }
 
-impl Stander<'_> {
+impl Posed<'_> {
     fn place(&self, role: Role) -> Option<Vec3> {
         Some(self.pose.world_of(self.hierarchy, self.rig.node(role)?).w_axis.truncate())
     }
@@ -46,10 +75,6 @@ impl Stander<'_> {
         self.between(Role::UpperLeg(Side::Right), Role::UpperLeg(Side::Left))?.try_normalize()
     }
 
-    fn rotation(&self, node: usize) -> Quat {
-        Transform::from_matrix(self.pose.world_of(self.hierarchy, node)).rotation
-    }
-
     fn turn(&mut self, role: Role, turn: Quat) -> Option<()> {
         self.pose.turn(self.hierarchy, self.rig.node(role)?, turn);
         Some(())
@@ -62,70 +87,70 @@ impl Stander<'_> {
             let (one, other) = self.place(role).zip(self.place(role.mirrored())).unwrap_or((seat, seat));
             (one - seat).reflect(left).distance(other - seat) < SYMMETRIC * (leg[0].length() + leg[1].length())
         };
-        let is_upright = |line: Vec3| line.angle_between(Vec3::Y) < UPRIGHT;
-        let back = self.middle(Role::UpperArm)? - seat;
-        Some(
-            [foot, Role::Hand(Side::Left), Role::Head].into_iter().all(is_mirrored)
-                && leg.into_iter().chain([back]).all(is_upright),
-        )
+        let mut lines = leg.into_iter().chain([self.middle(Role::UpperArm)? - seat]);
+        let is_upright = lines.all(|line| line.angle_between(Vec3::Y) < UPRIGHT);
+        Some(is_upright && [foot, Role::Hand(Side::Left), Role::Head].into_iter().all(is_mirrored))
+    }
+
+    /// Gives each bone its mean rotation, which is nearer to its rest than any one frame is likely to be.
+    fn average(&mut self, clips: &[Vec<Posed>]) {
+        for (node, local) in self.pose.locals.iter_mut().enumerate() {
+            let rotations = clips.iter().flatten().map(|frame| frame.pose.locals[node].rotation);
+            local.rotation = unit_rotation(rotations.map(|it| it * it.dot(local.rotation).signum()).sum());
+        }
     }
 
     /// Arms stay as they are, since aligning them needs only their directions.
-    fn stand(&mut self) -> Option<()> {
-        let instep = self.instep();
-        let ahead = Vec3::Z * self.leftwards()?.x.signum();
+    fn stand(&mut self, clips: &[Vec<Posed>]) -> Option<()> {
+        let left = self.leftwards()?;
+        let ahead = squared(Quat::from_rotation_y((-left.z).atan2(left.x)), Quat::IDENTITY) * Vec3::Z;
         self.square_trunk(ahead)?;
+        let (ankle, ball) = (standing_height(clips, Role::Foot)?, standing_height(clips, Role::Toes));
         for side in Side::BOTH {
             let [thigh, shin, foot, toes] = Role::leg(side);
             self.turn(thigh, arc(self.between(thigh, shin)?, Vec3::NEG_Y))?;
             self.turn(shin, arc(self.between(shin, foot)?, Vec3::NEG_Y))?;
-            if let Some((along, slope)) = self.between(foot, toes).zip(instep) {
+            if let Some((along, ball)) = self.between(foot, toes).zip(ball) {
+                let slope = ((ankle - ball) / along.length()).clamp(-1.0, 1.0).asin().clamp(INSTEP.0, INSTEP.1);
                 self.turn(foot, arc(along, ahead * slope.cos() - Vec3::Y * slope.sin()))?;
             }
         }
-        self.put_on_floor()
-    }
-
-    /// The slope of the foot whose ankle is lower, and so likelier to stand flat.
-    fn instep(&self) -> Option<f32> {
-        let height = |side: &Side| self.place(Role::Foot(*side)).map_or(0.0, |ankle| ankle.y);
-        let side = Side::BOTH.into_iter().min_by(|a, b| height(a).total_cmp(&height(b)))?;
-        let along = self.between(Role::Foot(side), Role::Toes(side))?.try_normalize()?;
-        Some((-along.y).asin().clamp(INSTEP.0, INSTEP.1))
-    }
-
-    /// Riggers lay the axes of a trunk's bones along the body's, so each is turned to the nearest such frame.
-    fn square_trunk(&mut self, ahead: Vec3) -> Option<()> {
-        let (hips, left) = (self.rig.node(Role::Hips)?, self.leftwards()?);
-        let up = (self.middle(Role::UpperArm)? - self.middle(Role::UpperLeg)?).reject_from(left).try_normalize()?;
-        let upright = Mat3::from_cols(Vec3::Y.cross(ahead), Vec3::Y, ahead)
-            * Mat3::from_cols(left, up, left.cross(up)).transpose();
-        self.turn(Role::Hips, Quat::from_mat3(&upright).normalize())?;
-        let top = Role::TRUNK.into_iter().rev().find_map(|role| self.rig.node(role))?;
-        let trunk: Vec<usize> =
-            self.hierarchy.lineage(top).take_while(|&node| self.hierarchy.is_within(node, hips)).collect();
-        for node in trunk.into_iter().rev() {
-            let rotation = self.rotation(node);
-            self.pose.turn(self.hierarchy, node, squared(rotation) * rotation.inverse());
-        }
-        Some(())
-    }
-
-    fn put_on_floor(&mut self) -> Option<()> {
-        /// The ball of the foot, or else the ankle, is this share of the hips' height above the floor.
-        const CLEARANCES: (f32, f32) = (0.01, 0.08);
-        let toes = self.middle(Role::Toes).map(|toes| (toes, CLEARANCES.0));
-        let (lowest, clearance) = toes.or(self.middle(Role::Foot).map(|ankles| (ankles, CLEARANCES.1)))?;
         let (hips, seat) = (self.rig.node(Role::Hips)?, self.middle(Role::UpperLeg)?);
-        let shift = Vec3::Y * (seat.y - lowest.y) * (1.0 + clearance) - seat;
+        let leg = seat.y - self.middle(Role::Foot)?.y;
+        let shift = Vec3::Y * (leg + ankle.min(HIGHEST_ANKLE * leg)) - seat;
         let parent = self.hierarchy.parents[hips].map(|parent| self.pose.world_of(self.hierarchy, parent).inverse());
         self.pose.locals[hips].translation += parent.map_or(shift, |inverse| inverse.transform_vector3(shift));
         Some(())
     }
+
+    /// Riggers lay the axes of a trunk's bones along the body's, so each is turned to such a frame.
+    fn square_trunk(&mut self, ahead: Vec3) -> Option<()> {
+        let (hips, left) = (self.rig.node(Role::Hips)?, self.leftwards()?);
+        let rise = self.middle(Role::UpperArm)? - self.middle(Role::UpperLeg)?;
+        let up = rise.reject_from(left).try_normalize()?;
+        let (from, to) =
+            (Mat3::from_cols(left, up, left.cross(up)), Mat3::from_cols(Vec3::Y.cross(ahead), Vec3::Y, ahead));
+        self.turn(Role::Hips, unit_rotation(Quat::from_mat3(&(to * from.transpose()))))?;
+        let top = Role::TRUNK.into_iter().rev().find_map(|role| self.rig.node(role))?;
+        let trunk: Vec<usize> =
+            self.hierarchy.lineage(top).take_while(|&it| self.hierarchy.is_within(it, hips)).collect();
+        let mut above = None;
+        for node in trunk.into_iter().rev() {
+            let rotation = Transform::from_matrix(self.pose.world_of(self.hierarchy, node)).rotation;
+            let frame = above.map_or_else(|| nearest_square(rotation), |above| squared(rotation, above));
+            self.pose.turn(self.hierarchy, node, frame * rotation.inverse());
+            above = Some(frame);
+        }
+        Some(())
+    }
+}
+
+fn squared(rotation: Quat, likeliest: Quat) -> Quat {
+    if rotation.angle_between(likeliest) < FARTHEST_TURN { likeliest } else { nearest_square(rotation) }
 }
 
 /// The nearest of the 24 rotations that take axes to axes.
-fn squared(rotation: Quat) -> Quat {
+fn nearest_square(rotation: Quat) -> Quat {
     let axes = || Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     let frames =
         axes().flat_map(|x| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3::from_cols(x, y, x.cross(y))));
