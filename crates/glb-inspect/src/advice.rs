@@ -3,7 +3,7 @@
 use crate::facts::Facts;
 use crate::table::{columns, number};
 use glbcore::character::{Body, Figure};
-use glbcore::geometry::Surface;
+use glbcore::geometry::{Fate, Ground, WELD_DISTANCE, leaders};
 use glbcore::rigging::{Hints, fit};
 use glbcore::text::{count, grouped, shell_word};
 use serde::Serialize;
@@ -17,20 +17,41 @@ const SPARE_SHARE: f32 = 0.01;
 
 /// What takes a closer look than counting.
 pub struct Shape {
-    /// Vertices that equal another in everything.
-    spare_vertices: usize,
+    /// Vertices that glb-weld would merge with others, or move onto them.
+    loose_vertices: usize,
+    on_base: bool,
+    /// The height of a cut that would remove what may be a base.
+    doubtful_cut: Option<f32>,
     /// The kind of body, the turn that makes it face +Z, and the confidence in that turn.
     body: Option<(Body, f32, f32)>,
 }
 
 impl Shape {
     /// None when there is no surface to study.
-    pub fn read(figure: &Figure, surface: &Surface) -> Option<Self> {
-        figure.require_surface().ok()?;
-        let spare = figure.parts.iter().flat_map(|part| part.data.first_equal_vertices(|_| true).into_iter().zip(0..));
-        let fitted = fit(surface, None, &Hints::default()).ok();
+    pub fn read(figure: &Figure) -> Option<Self> {
+        let mut surface = figure.require_surface().ok()?.merged().0;
+        let leaders = leaders(&surface.positions, WELD_DISTANCE * surface.bounds().longest_side());
+        let equals = figure.parts.iter().map(|part| part.data.first_equal_vertices(|_| true));
+        let followers = |firsts: Vec<u32>| firsts.into_iter().zip(0..).filter(|(first, own)| first != own).count();
+        let loose_vertices = equals.chain([leaders]).map(followers).sum();
+
+        let ground = Ground::find(&surface);
+        let is_above = |corner: &u32| {
+            ground.cut.is_none_or(|plane| plane.up.dot(surface.positions[*corner as usize]) > plane.offset)
+        };
+        let stays = |(triangle, fate): &(&[u32; 3], &Fate)| match fate {
+            Fate::Clip => triangle.iter().all(is_above),
+            _ => **fate == Fate::Keep,
+        };
+        surface.triangles = surface.triangles.iter().zip(&ground.fates).filter(stays).map(|it| *it.0).collect();
+        let fitted = if surface.area() > 0.0 { fit(&surface, None, &Hints::default()).ok() } else { None };
         let body = fitted.map(|it| (it.skeleton.body, it.yaw, it.confidence.get("facing").copied().unwrap_or(1.0)));
-        Some(Self { spare_vertices: spare.filter(|(first, vertex)| first != vertex).count(), body })
+        Some(Self {
+            loose_vertices,
+            on_base: ground.is_found(),
+            doubtful_cut: ground.doubt.map(|it| it.0.height()),
+            body,
+        })
     }
 }
 
@@ -60,13 +81,21 @@ impl Advice {
     pub fn new(shape: &Shape, facts: &Facts, budget: usize, file: &str) -> Self {
         let (mut sees, mut steps) = (Vec::new(), Vec::new());
         let mut see = |code, message: String| sees.push(Observation { code, message });
-        steps.push("glb-deground".to_owned());
+        if shape.on_base {
+            see("base", "it stands on a base".into());
+            steps.push("glb-deground".to_owned());
+        } else if let Some(height) = shape.doubtful_cut {
+            see(
+                "maybe-base",
+                format!("if its lowest part is a base, start with glb-deground --cut-height {}", number(height)),
+            );
+        }
         let pieces =
             format!("{} as stored, and {} by position", count(facts.parts, "part"), count(facts.islands, "island"));
-        if shape.spare_vertices as f32 > SPARE_SHARE * facts.vertices as f32 {
+        if shape.loose_vertices as f32 > SPARE_SHARE * facts.vertices as f32 {
             see(
                 "unwelded",
-                format!("it is unwelded, with {} to spare: {pieces}", count(shape.spare_vertices, "vertex")),
+                format!("it is unwelded, with {} to merge: {pieces}", count(shape.loose_vertices, "vertex")),
             );
         } else if facts.parts > facts.islands {
             see("seams", format!("it is split at its seams: {pieces}"));

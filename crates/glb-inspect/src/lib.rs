@@ -58,7 +58,10 @@ pub struct Command {
     /// The triangle budget that the advice on a raw mesh aims for
     #[arg(long, value_name = "TRIANGLES", default_value_t = 14_000, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
-    /// Do not study a raw mesh's shape
+    /// Study a raw mesh's shape with --json too
+    #[arg(long, overrides_with = "no_advice")]
+    advice: bool,
+    /// Do not study a raw mesh's shape, which takes most of the time
     #[arg(long)]
     no_advice: bool,
 }
@@ -95,8 +98,8 @@ impl Report {
             Some(self.requirements.iter().map(|it| format!("{it}\n")).collect()).filter(|it: &String| !it.is_empty()),
             self.gate.as_ref().map(GateReport::text),
         ];
-        let description = || table::describe(&self.facts) + &self.advice.as_ref().map(Advice::text).unwrap_or_default();
-        asked.into_iter().flatten().reduce(|a, b| a + &b).unwrap_or_else(description)
+        let text = asked.into_iter().flatten().reduce(|a, b| a + &b).unwrap_or_else(|| table::describe(&self.facts));
+        text + &self.advice.as_ref().map(Advice::text).unwrap_or_default()
     }
 }
 
@@ -108,14 +111,14 @@ impl Command {
         let is_skinned = figure.parts.iter().any(|part| part.skin.is_some());
         let gate = self.gate.or(self.engine.map(|_| if is_skinned { Gate::Character } else { Gate::Static }));
         let only_describes = gate.is_none() && self.require.is_empty() && self.diff.is_none() && !self.pass;
-        let advises = only_describes && !self.no_advice && document.skins.is_empty();
+        let advises = (self.advice || only_describes && !self.json && !self.no_advice) && document.skins.is_empty();
         let (facts, (gate, shape)) = rayon::join(
             || Facts::read(document, &figure, &surface),
             || {
                 let report = |gate: Gate| {
                     GateReport::new(gate, self.engine, self.strict, gate.check(document, &figure, self.engine, &file))
                 };
-                (gate.map(report), advises.then(|| advice::Shape::read(&figure, &surface)).flatten())
+                (gate.map(report), advises.then(|| advice::Shape::read(&figure)).flatten())
             },
         );
         let diff = match &self.diff {

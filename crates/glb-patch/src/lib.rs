@@ -6,6 +6,7 @@ mod materials;
 mod names;
 mod normals;
 mod placing;
+mod rebind;
 mod repair;
 mod textures;
 mod weights;
@@ -55,6 +56,9 @@ pub struct Command {
     /// Turn the model about +Y; -90 turns one that faces +X to +Z
     #[arg(long, value_name = "DEG", value_parser = finite, allow_negative_numbers = true)]
     yaw: Option<f32>,
+    /// Replace wrong inverse bind matrices, taking the rest pose as the pose that the mesh is in
+    #[arg(long)]
+    rebind: bool,
     /// Put a hash of the content in the output's name, as in hero.3fa9c2d1.glb
     #[arg(long)]
     hash_name: bool,
@@ -70,6 +74,9 @@ impl Tool for Command {
             return Err(Error::new("--hash-name needs a name to put the hash in", "Pass -o FILE"));
         }
         let mut repairs = Repairs::default();
+        if self.rebind {
+            rebind::rebind(&mut document, &mut repairs);
+        }
         self.patch_meshes(&mut document, &mut repairs);
         self.patch_materials(&mut document, &mut repairs);
         names::make_unique(&mut document, &mut repairs);

@@ -63,8 +63,14 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// A camera for each rotation and the box that it has to show, all of one scale.
+    pub fn sharing_a_scale(rotations: &[Mat3], seen: &[Bounds], pixels: u32) -> Vec<Self> {
+        let span = seen.iter().map(|seen| seen.size().truncate().max_element()).fold(0.0, f32::max);
+        rotations.iter().zip(seen).map(|(&rotation, &seen)| Self::framing(rotation, seen, span, pixels)).collect()
+    }
+
     /// Frames `seen`, a box in turned space, so that the length `span` nearly fills `pixels`.
-    pub fn framing(rotation: Mat3, seen: Bounds, span: f32, pixels: u32) -> Self {
+    fn framing(rotation: Mat3, seen: Bounds, span: f32, pixels: u32) -> Self {
         let (pixels, caption) = (pixels as f32, LINE_HEIGHT as f32);
         let scale = pixels * (1.0 - 2.0 * MARGIN) / span.max(f32::MIN_POSITIVE);
         let size = seen.size().truncate() * scale + 2.0 * MARGIN * pixels + Vec2::new(0.0, caption);

@@ -41,6 +41,10 @@ impl Look {
         Self::PerVertex(colors.collect())
     }
 
+    pub fn warnings(self) -> Vec<String> {
+        if let Self::Textured(materials) = self { materials.warnings } else { Vec::new() }
+    }
+
     pub fn islands(binding: &Binding) -> Self {
         let islands = binding.surface.merged().0.islands().of_triangle;
         Self::PerTriangle(islands.into_iter().map(|island| distinct(island as usize)).collect())

@@ -55,7 +55,7 @@ impl Materials {
                 Some("BLEND") => Alpha::Blend,
                 _ => Alpha::Opaque,
             };
-            of_part.push(Material { texture, alpha, double_sided: json["doubleSided"] == true });
+            of_part.push(Material { texture, alpha, double_sided: document.is_double_sided(part.material) });
         }
         let used: BTreeSet<usize> = of_part.iter().filter_map(|material| Some(material.texture?.image)).collect();
         let decoded: Vec<_> = used.into_par_iter().map(|index| (index, document.images[index].decode())).collect();
@@ -80,7 +80,7 @@ impl Materials {
     pub fn color(&self, triangle: usize, vertices: [u32; 3], shares: Vec3) -> Vec4 {
         let tint = mix(&self.tints, vertices, shares);
         let textured = self.material(triangle).texture.and_then(|it| Some((it, self.images.get(&it.image)?)));
-        textured.map_or(tint, |(texture, image)| tint * sample(image, texture.place(mix(&self.uvs, vertices, shares))))
+        textured.map_or(tint, |(texture, image)| tint * texture.sample(image, mix(&self.uvs, vertices, shares)))
     }
 
     pub fn opacity(&self, triangle: usize, vertices: [u32; 3], shares: Vec3) -> f32 {
@@ -99,15 +99,4 @@ where
 {
     let [a, b, c] = vertices.map(|vertex| values[vertex as usize]);
     a * shares.x + b * shares.y + c * shares.z
-}
-
-/// Bilinear.
-fn sample(image: &RgbaImage, place: Vec2) -> Vec4 {
-    let size = glam::UVec2::from(image.dimensions());
-    let at = (place * size.as_vec2() - 0.5).max(Vec2::ZERO);
-    let (low, between) = (at.as_uvec2().min(size - 1), at.fract());
-    let high = (low + 1).min(size - 1);
-    let texel = |x, y| Vec4::from(image.get_pixel(x, y).0.map(f32::from));
-    let row = |y| texel(low.x, y).lerp(texel(high.x, y), between.x);
-    row(low.y).lerp(row(high.y), between.y) / 255.0
 }

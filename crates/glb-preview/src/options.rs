@@ -6,9 +6,9 @@ use crate::materials::Materials;
 use crate::panel::Painter;
 use crate::stage::Stage;
 use clap::value_parser;
+use glbcore::Result;
 use glbcore::character::Clip;
 use glbcore::document::Document;
-use glbcore::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Show {
@@ -38,6 +38,9 @@ pub struct Options {
     /// Draw the range-of-motion poses
     #[arg(long)]
     pub poses: bool,
+    /// In a GIF, go once round the model [default: only for a model without clips]
+    #[arg(long, conflicts_with = "view")]
+    pub turntable: bool,
     /// Where to look from
     #[arg(long, value_name = "VIEWS", value_delimiter = ',')]
     pub view: Vec<View>,
@@ -69,10 +72,7 @@ impl Options {
         }
         Ok(match self.show.unwrap_or(if self.poses { Show::Damage } else { Show::Texture }) {
             Show::Texture => Look::Textured(Materials::read(document, &stage.figure)),
-            Show::Bones if binding.joints.is_empty() => {
-                return Err(Error::new("it has no bones to show", "Rig it first with glb-rig"));
-            }
-            Show::Bones => Look::bones(binding),
+            Show::Bones => stage.require_skin().map(|()| Look::bones(binding))?,
             Show::Islands => Look::islands(binding),
             Show::Wireframe => Look::Wireframe,
             Show::Damage => Look::Damage,

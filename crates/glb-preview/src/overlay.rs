@@ -1,4 +1,4 @@
-//! What is drawn over the model: the skeleton, its names, a grid with coordinates, and legends.
+//! What is drawn over the model: the skeleton, a grid with coordinates, and legends.
 
 use crate::camera::Camera;
 use crate::canvas::{Canvas, Color, INK, LETTER_WIDTH, LINE_HEIGHT};
@@ -20,9 +20,9 @@ pub fn skeleton(canvas: &mut Canvas, camera: &Camera, binding: &Binding, frame: 
     let width = (binding.size() * camera.scale / 220.0).clamp(1.2, 3.0);
     let mut strokes: Vec<([Vec3; 2], f32, Color)> = Vec::new();
     for (index, joint) in binding.joints.iter().enumerate() {
-        let lineage = std::iter::successors(Some(joint), |it| it.parent.map(|parent| &binding.joints[parent]));
-        let carried = lineage.clone().any(|it| it.share > 0.0);
-        let (color, width) = match lineage.filter_map(|it| it.role?.side()).next() {
+        let mut lineage = std::iter::successors(Some(joint), |it| it.parent.map(|parent| &binding.joints[parent]));
+        let carried = lineage.any(|it| it.share > 0.0);
+        let (color, width) = match binding.side_of(index) {
             _ if !carried => (CONTROL, 1.0),
             Some(Side::Left) => (LEFT, width),
             Some(Side::Right) => (RIGHT, width),

@@ -40,8 +40,7 @@ impl Painter<'_> {
     /// Cameras of one scale and one height, which each keep all the frames in view.
     pub fn cameras(&self, frames: &[Frame], rotations: &[Mat3], pixels: u32) -> Vec<Camera> {
         let seen: Vec<Bounds> = rotations.iter().map(|&rotation| self.seen(frames, rotation)).collect();
-        let span = seen.iter().map(|seen| seen.size().truncate().max_element()).fold(0.0, f32::max);
-        rotations.iter().zip(seen).map(|(&rotation, seen)| Camera::framing(rotation, seen, span, pixels)).collect()
+        Camera::sharing_a_scale(rotations, &seen, pixels)
     }
 
     pub fn paint(&self, frame: &Frame, camera: &Camera, caption: &str) -> Canvas {

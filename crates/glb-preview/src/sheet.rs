@@ -7,9 +7,9 @@ use crate::options::{Options, Show};
 use crate::overlay;
 use crate::panel::Painter;
 use crate::stage::{Frame, Stage};
+use glbcore::Result;
 use glbcore::character::Clip;
 use glbcore::gate::test_poses;
-use glbcore::{Error, Result};
 use rayon::prelude::*;
 
 const DEFAULT_SIZE: u32 = 600;
@@ -53,15 +53,14 @@ pub fn draw(stage: &Stage, look: &Look, options: &Options, clips: &[&Clip]) -> R
         rows.push(Canvas::flow(&views.par_iter().zip(&cameras).map(panel).collect::<Vec<_>>(), width));
     }
     if options.poses {
-        if stage.binding.joints.is_empty() {
-            return Err(Error::new("it has no skin to pose", "Rig it first with glb-rig"));
-        }
+        stage.require_skin()?;
         let frames: Vec<Frame> = test_poses(&stage.binding).par_iter().map(|pose| stage.test(pose)).collect();
         rows.push(strip(&frames, &views(&[View::Angle, View::Front, View::Side])));
     }
     let phases = uneven_phases(options.frames.unwrap_or(DEFAULT_PHASES));
     let clip_views = views(&[View::Angle, View::Side][..if clips.len() == 1 { 2 } else { 1 }]);
-    rows.extend(clips.iter().map(|clip| strip(&stage.play(clip, &phases), &clip_views)));
+    let play = |clip| phases.par_iter().copied().map(stage.player(clip)).collect::<Vec<Frame>>();
+    rows.extend(clips.iter().map(|clip| strip(&play(clip), &clip_views)));
 
     let drawn_width = rows.iter().map(|row| row.0.width()).max().unwrap_or(width);
     if options.weights.is_some() {

@@ -7,7 +7,6 @@ use glbcore::gate::{TestPose, fan};
 use glbcore::geometry::Bounds;
 use glbcore::text::nearest;
 use glbcore::{Error, Result};
-use rayon::prelude::*;
 
 /// The camera follows a clip that ends further from its start than this share of the body's size.
 const TRAVEL: f32 = 0.25;
@@ -78,17 +77,23 @@ impl Stage {
         self.posed(&self.figure.rest, String::new())
     }
 
-    /// The clip at these shares of its length. A travelling clip is held in place.
-    pub fn play(&self, clip: &Clip, phases: &[f32]) -> Vec<Frame> {
-        let pose = |phase: f32| clip.pose(&self.figure.rest, phase * clip.duration());
+    pub fn require_skin(&self) -> Result<()> {
+        if self.binding.joints.is_empty() {
+            return Err(Error::new("it has no skin", "Rig it first with glb-rig"));
+        }
+        Ok(())
+    }
+
+    /// Gives the clip's frame at a share of its length. A travelling clip is held in place.
+    pub fn player(&self, clip: &Clip) -> impl Fn(f32) -> Frame + Send + Sync {
+        let pose = move |phase: f32| clip.pose(&self.figure.rest, phase * clip.duration());
         let center = |phase: f32| Bounds::of(self.figure.positions(&pose(phase))).center().with_y(0.0);
         let travel = Some(center(1.0) - center(0.0)).filter(|it| it.length() > TRAVEL * self.binding.size());
-        let frame = |&phase: &f32| {
+        move |phase| {
             let mut frame = self.posed(&pose(phase), format!("{} {:.2}s", clip.name, phase * clip.duration()));
             travel.into_iter().for_each(|travel| frame.shift(-travel * phase));
             frame
-        };
-        phases.par_iter().map(frame).collect()
+        }
     }
 
     pub fn test(&self, pose: &TestPose) -> Frame {
@@ -99,6 +104,9 @@ impl Stage {
             *normal = influences.iter().map(|it| changes[it.0 as usize].transform_vector3(*normal) * it.1).sum();
         }
         let caption = format!("{}: fan {:.2}%", pose.name, fan(&self.binding.surface, &positions));
-        Frame { caption, positions, normals, changes }
+        let lift = Bounds::of(positions.iter().copied()).min.y - self.binding.bounds.min.y;
+        let mut frame = Frame { caption, positions, normals, changes };
+        frame.shift(Vec3::NEG_Y * lift);
+        frame
     }
 }

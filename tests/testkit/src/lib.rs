@@ -1,6 +1,7 @@
 //! What the tests share: running the real binaries, building shapes in code, and checking every output.
 
 pub mod motion;
+pub mod rigs;
 mod run;
 pub mod shapes;
 

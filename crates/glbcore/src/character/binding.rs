@@ -2,7 +2,7 @@
 
 use super::{Figure, Rig, Role};
 use crate::document::{Document, Influences};
-use crate::geometry::{Bounds, Surface, closest_on_segment};
+use crate::geometry::{Bounds, Surface, WELD_DISTANCE, closest_on_segment, leaders};
 use crate::text::nearest;
 use crate::{Error, Result};
 use glam::{Affine3A, Quat, Vec3};
@@ -147,6 +147,14 @@ impl Binding {
     /// The body's longest side, which thresholds are relative to.
     pub fn size(&self) -> f32 {
         self.bounds.longest_side()
+    }
+
+    /// The resting surface over points, and each vertex's point. Positions join within the weld distance, since two
+    /// vertices at one place that have different weights are rounded differently by the skinning.
+    pub fn merged(&self) -> (Surface, Vec<u32>) {
+        let Surface { positions, triangles } = &self.surface;
+        let snapped = leaders(positions, WELD_DISTANCE * self.size()).into_iter().map(|it| positions[it as usize]);
+        Surface { positions: snapped.collect(), triangles: triangles.clone() }.merged()
     }
 
     pub fn with_role(&self, role: Role) -> Option<usize> {

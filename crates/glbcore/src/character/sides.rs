@@ -30,6 +30,11 @@ fn other_sides_name(name: &str) -> Option<String> {
 }
 
 impl Binding {
+    /// The side of the limb that a joint is in.
+    pub fn side_of(&self, index: usize) -> Option<Side> {
+        std::iter::successors(Some(index), |&it| self.joints[it].parent).find_map(|it| self.joints[it].role?.side())
+    }
+
     /// The same joint on the other side, by role or by name; the joint itself when it has none.
     pub fn twin(&self, index: usize) -> usize {
         let joint = &self.joints[index];

@@ -20,7 +20,7 @@ pub(super) fn is_same(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-pub(super) fn is_meant_as_folder(path: &Path) -> bool {
+pub fn is_meant_as_folder(path: &Path) -> bool {
     path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 

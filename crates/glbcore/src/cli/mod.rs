@@ -11,7 +11,7 @@ mod report;
 mod run;
 mod whole_file;
 
-pub use folder::is_model;
+pub use folder::{is_meant_as_folder, is_model};
 pub use outcome::{Outcome, Output};
 pub use placing::{FitReport, Placing, Stood};
 pub use run::main;

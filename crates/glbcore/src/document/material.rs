@@ -76,6 +76,10 @@ impl Document {
         })
     }
 
+    pub fn is_double_sided(&self, material: Option<usize>) -> bool {
+        material.is_some_and(|index| self.materials[index]["doubleSided"] == true)
+    }
+
     /// A material's base colour: its linear factor and its texture.
     pub fn base_color(&self, material: Option<usize>) -> (Vec4, Option<TextureUse>) {
         let Some(material) = material.map(|index| &self.materials[index]) else { return (Vec4::ONE, None) };

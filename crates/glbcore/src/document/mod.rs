@@ -106,6 +106,24 @@ impl Document {
         index
     }
 
+    /// A joint's place in a skin. Some exporters list only the joints that had weight, so it may have to be added,
+    /// with the inverse bind matrix `unbind`.
+    pub fn joint_slot(&mut self, skin: usize, node: usize, unbind: glam::Mat4) -> u32 {
+        let count = self.skins[skin].joints.len();
+        if let Some(slot) = self.skins[skin].joints.iter().position(|&joint| joint == node) {
+            return slot as u32;
+        }
+        let stored = self.skins[skin].inverse_bind_matrices.map(|index| self.accessors[index].matrices());
+        let mut matrices = stored.unwrap_or_default();
+        matrices.resize(count, glam::Mat4::IDENTITY);
+        matrices.push(unbind);
+        self.skins[skin].inverse_bind_matrices = Some(self.add_accessor(Accessor::from_matrices(&matrices)));
+        self.skins[skin].joints.push(node);
+        // The skin's stated root has to lie above all its joints.
+        self.skins[skin].skeleton = self.skins[skin].skeleton.filter(|&top| self.subtrees(&[top]).contains(&node));
+        count as u32
+    }
+
     pub fn parents(&self) -> Vec<Option<usize>> {
         let mut parents = vec![None; self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate() {

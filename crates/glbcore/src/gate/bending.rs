@@ -8,6 +8,8 @@ use crate::geometry::Solid;
 use glam::{Mat3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
+/// From this percentage of the surface, holes are plain to see even with the inside drawn behind them.
+const PLAIN_HOLE: f32 = 4.0;
 /// Weights this close count as equal.
 const SAME_WEIGHT: f32 = 1e-3;
 
@@ -86,11 +88,11 @@ impl<'a> Bend<'a> {
         (self.subject.percent_of_area(gained), (lost / 6.0).max(0.0))
     }
 
-    fn tear(&self, swings: &[Swing], parts_materials: bool) -> Option<Reading> {
+    fn tear(&self, swings: &[Swing], double_sided: bool) -> Option<Reading> {
         let (subject, positions) = (self.subject, &self.subject.binding.surface.positions);
         let apart =
             |seam: &Seam| seam.ends.iter().map(|&[a, b]| (self.in_limb[a] - self.in_limb[b]).abs()).sum::<f32>();
-        let seams = subject.seams.iter().filter(|seam| seam.parts_materials == parts_materials);
+        let seams = subject.seams.iter().filter(|seam| seam.double_sided == double_sided);
         let torn: Vec<&Seam> = seams.filter(|seam| apart(seam) > SAME_WEIGHT).collect();
         let worst = torn.iter().max_by(|a, b| apart(a).total_cmp(&apart(b)))?;
         let holes = |swing: &Swing| {
@@ -101,13 +103,13 @@ impl<'a> Bend<'a> {
             subject.percent_of_area(torn.iter().map(|seam| seam.hole(place)).sum())
         };
         let (swing, share) = swings.iter().map(|swing| (swing, holes(swing))).max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let which = if parts_materials { "between materials " } else { "" };
+        let which = if double_sided { "of a double-sided material " } else { "" };
         let message = format!(
             "when {} {}, seams {which}open into holes of {share:.2}% of the surface",
             self.joint.name, swing.motion
         );
         let reading = Reading::new(Code::Tear, share, message, subject.mend("paint", "--shut-seams"));
-        Some(reading.at(positions[worst.ends[0][0]]).fails_if(!parts_materials))
+        Some(reading.at(positions[worst.ends[0][0]]).fails_if(!double_sided || share > PLAIN_HOLE))
     }
 
     /// A limb's weights fade in a ring around its joint. How far outside that ring does the joint lie?

@@ -43,6 +43,10 @@ pub enum Code {
 const NEVER: f32 = f32::INFINITY;
 
 impl Code {
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as clap::ValueEnum>::value_variants().iter().copied()
+    }
+
     /// A figure above the first is a warning, and above the second an error. Lengths are percentages of the body's
     /// longest side, and areas of its surface.
     pub fn limits(self) -> (f32, f32) {
@@ -70,8 +74,8 @@ impl Code {
             Self::ShoulderInHead => (0.0, 0.0),
             // A knee or elbow beyond a third, and beyond a quarter, of its limb.
             Self::JointOffMiddle => (17.0, 25.0),
-            // Nearly none of a bone's surface is around it.
-            Self::WeightsMisplaced => (85.0, 92.0),
+            // A cape or a hood can put two thirds of a bone's surface around others.
+            Self::WeightsMisplaced => (70.0, 80.0),
             Self::Bleed => (0.3, 1.5),
             Self::PropBends => (0.2, 0.6),
             // Published rigs reach about one; at three, a sheet between two limbs is plain to see.

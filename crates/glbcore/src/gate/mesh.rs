@@ -49,7 +49,7 @@ fn faces(subject: &Subject) -> [Reading; 2] {
     let material = |triangle: usize| subject.figure.part_of_triangle(triangle).material;
     let mut areas = [0.0; 2];
     for (triangle, _) in inward_faces(&subject.merged, material).into_iter().enumerate().filter(|it| it.1) {
-        let double_sided = material(triangle).is_some_and(|it| subject.document.materials[it]["doubleSided"] == true);
+        let double_sided = subject.document.is_double_sided(material(triangle));
         areas[usize::from(double_sided)] += subject.merged.area_normal(triangle).length();
     }
     let reading = |area: f32, effect: &str| {

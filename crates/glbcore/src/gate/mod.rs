@@ -25,6 +25,7 @@ pub use strain::{FAN_STRETCH, area_ratios, fan};
 use crate::character::{Binding, Figure};
 use crate::document::Document;
 use crate::geometry::Solid;
+use crate::text::shell_word;
 use finding::Reading;
 use subject::Subject;
 
@@ -43,11 +44,12 @@ pub enum Gate {
 impl Gate {
     /// `file` stands for the model in the commands that mend it.
     pub fn check(self, document: &Document, figure: &Figure, engine: Option<Engine>, file: &str) -> Verdict {
+        if let Err(error) = figure.require_surface() {
+            let fix = format!("glb-inspect {}", shell_word(file));
+            return Verdict::of(vec![Reading::new(Code::NoSurface, 1.0, error.cause, fix)]);
+        }
         let binding = Binding::read(document, figure);
         let subject = Subject::new(document, figure, &binding, file);
-        if let Err(error) = figure.require_surface() {
-            return Verdict::of(vec![Reading::new(Code::NoSurface, 1.0, error.cause, subject.command("inspect", ""))]);
-        }
         let character = || if self == Self::Character { check_character(&subject) } else { Vec::new() };
         let (of_mesh, of_character) = rayon::join(|| mesh::check(&subject), character);
         Verdict::of([of_mesh, of_character, engines::check(&subject, engine)].concat())

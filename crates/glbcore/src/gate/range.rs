@@ -26,6 +26,15 @@ pub struct TestPose {
     pub turns: Vec<(usize, Quat)>,
 }
 
+impl TestPose {
+    /// The same pose, with every turn this share as large.
+    pub fn scaled(&self, share: f32) -> Self {
+        let turns =
+            self.turns.iter().map(|&(joint, turn)| (joint, Quat::from_scaled_axis(turn.to_scaled_axis() * share)));
+        Self { name: self.name, turns: turns.collect() }
+    }
+}
+
 /// The body's own axes.
 struct Axes {
     left: Vec3,

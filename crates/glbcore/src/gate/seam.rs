@@ -1,6 +1,7 @@
 //! Edges that hold together only because the vertices on both sides move alike.
 
 use crate::character::Figure;
+use crate::document::Document;
 use crate::geometry::{Edge, Surface};
 use glam::Vec3;
 
@@ -8,22 +9,23 @@ use glam::Vec3;
 pub struct Seam {
     /// At each end, the vertex of each side.
     pub ends: [[usize; 2]; 2],
-    /// Plates of armour, and cloth over skin, are often meant to slide.
-    pub parts_materials: bool,
+    /// A crack then shows the inside of the model, and not the scenery behind it.
+    pub double_sided: bool,
 }
 
 impl Seam {
-    pub fn find_all(figure: &Figure, merged: &Surface) -> Vec<Self> {
+    pub fn find_all(document: &Document, figure: &Figure, merged: &Surface) -> Vec<Self> {
         let vertex_at = |side: &Edge, point: u32| {
             let corner = merged.triangles[side.triangle as usize].iter().position(|&it| it == point).unwrap_or(0);
             figure.triangles[side.triangle as usize][corner] as usize
         };
-        let material = |side: &Edge| figure.part_of_triangle(side.triangle as usize).material;
+        let double_sided =
+            |side: &Edge| document.is_double_sided(figure.part_of_triangle(side.triangle as usize).material);
         let seam = |sides: &[Edge]| {
             let [first, second] = sides else { return None };
             let ends = first.ends.map(|point| [vertex_at(first, point), vertex_at(second, point)]);
             let is_split = ends.iter().any(|[a, b]| a != b);
-            is_split.then(|| Self { ends, parts_materials: material(first) != material(second) })
+            is_split.then(|| Self { ends, double_sided: double_sided(first) && double_sided(second) })
         };
         merged.edges().chunk_by(|a, b| a.ends == b.ends).filter_map(seam).collect()
     }

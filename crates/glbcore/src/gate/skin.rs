@@ -67,5 +67,5 @@ fn dislocation(subject: &Subject) -> Option<Reading> {
     let (gap, joint) = gaps.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
     let name = &binding.joints[joint].name;
     let message = format!("the inverse bind matrices put {name} {gap:.1}% of the body away from its node");
-    Some(Reading::new(Code::BindMismatch, gap, message, subject.reskin()).on_bone(name))
+    Some(Reading::new(Code::BindMismatch, gap, message, subject.mend("patch", "--rebind")).on_bone(name))
 }

@@ -20,8 +20,8 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(document: &'a Document, figure: &'a Figure, binding: &'a Binding, file: &str) -> Self {
-        let (merged, points) = binding.surface.merged();
-        let seams = Seam::find_all(figure, &merged);
+        let (merged, points) = binding.merged();
+        let seams = Seam::find_all(document, figure, &merged);
         Self { document, figure, binding, merged, points, seams, file: shell_word(file) }
     }
 

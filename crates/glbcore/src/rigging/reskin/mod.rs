@@ -4,7 +4,7 @@ mod bones;
 
 use super::bind::weigh;
 use crate::character::{Figure, Part, Pose};
-use crate::document::{Accessor, Document, Influences, main_joint};
+use crate::document::{Document, Influences, main_joint};
 use crate::geometry::Surface;
 use crate::{Error, Result};
 use bones::Joints;
@@ -67,7 +67,7 @@ pub fn reskin(document: &mut Document, rigid: bool) -> Result<Reskinned> {
             for (bone, _) in influences {
                 let node = nodes[*bone as usize];
                 *bone = *slots[*bone as usize]
-                    .get_or_insert_with(|| slot_in(document, skin, node, world[node].inverse() * spaces[skin]));
+                    .get_or_insert_with(|| document.joint_slot(skin, node, world[node].inverse() * spaces[skin]));
             }
         }
         let mut data = part.data.clone();
@@ -97,19 +97,4 @@ fn parts_to_bind<'a>(document: &Document, figure: &'a Figure) -> Result<Vec<(&'a
         return Err(Error::new("it has a skeleton and no mesh to bind to it", "Put a mesh on it with glb-transfer"));
     }
     Ok(parts)
-}
-
-/// A joint's place in a skin. Some exporters list only the joints that had weight, so it may have to be added.
-fn slot_in(document: &mut Document, skin: usize, node: usize, unbind: Mat4) -> u32 {
-    let count = document.skins[skin].joints.len();
-    if let Some(slot) = document.skins[skin].joints.iter().position(|&joint| joint == node) {
-        return slot as u32;
-    }
-    let stored = document.skins[skin].inverse_bind_matrices.map(|index| document.accessors[index].matrices());
-    let mut matrices = stored.unwrap_or_default();
-    matrices.resize(count, Mat4::IDENTITY);
-    matrices.push(unbind);
-    document.skins[skin].inverse_bind_matrices = Some(document.add_accessor(Accessor::from_matrices(&matrices)));
-    document.skins[skin].joints.push(node);
-    count as u32
 }
