@@ -83,6 +83,14 @@ fn locked_arms_keep_their_bones_and_carry_nothing() {
 }
 
 #[test]
+fn each_doubt_is_a_warning_that_names_a_flag() {
+    let run = run("rig", &["--body", "quadruped"], &FIGURE.document());
+    let doubts = run.report["confidence"].as_object().unwrap().values().filter(|it| it.as_f64().unwrap() < 0.5).count();
+    let warnings = run.stderr.lines().filter(|line| line.contains("unsure of the") && line.contains(" --"));
+    assert!(doubts > 0 && warnings.count() == doubts, "{}", run.stderr);
+}
+
+#[test]
 fn a_shape_that_is_no_humanoid_gets_a_message() {
     let slab = FIGURE.clone().transformed(Mat4::from_scale(Vec3::new(1.0, 0.05, 1.0)));
     run("rig", &["--body", "humanoid"], &slab.document()).assert_error("--body auto");

@@ -148,6 +148,11 @@ fn a_donor_without_a_skeleton_is_refused_by_name() {
 }
 
 #[test]
+fn a_creature_refuses_a_humanoid_donor() {
+    transfer(&figures::quadruped().statue(), &KNIGHT, &[]).assert_error("Give a donor with the mesh's kind of body");
+}
+
+#[test]
 fn one_quadruped_gives_its_skeleton_to_another() {
     let stretched = Mat4::from_rotation_y(2.0) * Mat4::from_scale(Vec3::new(2.4, 2.0, 2.6));
     let donor = donors::hound();

@@ -68,7 +68,7 @@ impl Tool for Command {
     fn run(&self, mut document: Document, _job: Job) -> Result<Outcome> {
         let opened = self.opened.get_or_init(|| Donor::open(&self.donor, self.common.allow_outside, &self.clips));
         let donor = opened.as_ref().map_err(Error::clone)?;
-        let mut stood = self.placing.stand(&mut document, Some(donor.rig.body))?;
+        let mut stood = self.placing.stand(&mut document, Some(donor.rig.body)).map_err(with_donors_remedy)?;
         let surface = stood.statue.surface();
         let layout = Layout::new(donor, &stood.fit, &SurfaceTree::new(&surface))?;
         let (fitted, dressed) = (stood.fit.skeleton.clone(), guide::dressed_skin(donor, &layout));
@@ -113,6 +113,14 @@ impl Command {
         }
         remarks
     }
+}
+
+/// Fitting suggests another kind of body, which this donor's clips would not suit.
+fn with_donors_remedy(mut error: Error) -> Error {
+    if error.remedy.contains("--body") {
+        error.remedy = "Give a donor with the mesh's kind of body, or place joints with --skeleton".into();
+    }
+    error
 }
 
 /// A vertex that no joint moves would hang in the air, so that is an error.
