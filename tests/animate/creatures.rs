@@ -64,3 +64,17 @@ fn a_tail_follows_through() {
     let tips = seen.map(|(hips, tip)| hips.inverse().transform_point3(tip));
     assert!(glbcore::geometry::Bounds::of(tips).longest_side() > 0.05);
 }
+
+#[test]
+fn on_the_ground_a_straight_tail_hangs_and_level_wings_fold() {
+    let idle = play(&rigs::dragon().document(), "idle");
+    assert!(idle.range(Role::Link(Chain::Tail, 3)).max.y < 0.5);
+    assert!(idle.range(Role::Link(Chain::Wing(Left, 0), 2)).max.x < 0.6);
+}
+
+#[test]
+fn a_dead_animal_s_head_lies_on_the_floor() {
+    for puppet in [rigs::quadruped(), rigs::dragon()] {
+        assert!(play(&puppet.document(), "death").end(Role::Head).y < 0.2, "{}", puppet.skeleton.body);
+    }
+}

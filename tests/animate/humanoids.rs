@@ -4,13 +4,14 @@ use glam::{Mat4, Quat, Vec3};
 use glbcore::character::Role::{Foot, Hand, Head, Hips, LowerArm, UpperArm, UpperChest};
 use glbcore::character::Side::{Left, Right};
 use glbcore::character::{Naming, Role};
+use glbcore::geometry::Bounds;
 use testkit::figures::Arms;
 use testkit::{run, run_ok};
 
 /// How far a hand moves as the chest sees it.
 fn hand_travel(played: &Played, hand: Role) -> f32 {
     let seen = played.matrices(UpperChest).into_iter().zip(played.path(hand));
-    glbcore::geometry::Bounds::of(seen.map(|(chest, hand)| chest.inverse().transform_point3(hand))).longest_side()
+    Bounds::of(seen.map(|(chest, hand)| chest.inverse().transform_point3(hand))).longest_side()
 }
 
 #[test]
@@ -41,6 +42,61 @@ fn a_locked_arm_rides_with_the_chest_and_one_with_a_prop_keeps_its_pose() {
     assert!(hand_travel(&walk, Hand(Left)) < 1e-4);
     assert!(hand_travel(&walk, Hand(Right)) < 0.15 && walk.range(Hand(Right)).max.x < -0.45);
     assert!(hand_travel(&play(&puppet.document(), "attack"), Hand(Right)) > 0.5);
+}
+
+#[test]
+fn two_hands_on_one_prop_stay_on_it() {
+    let mut puppet = rigs::humanoid(Arms::A, 0.135);
+    for side in [Left, Right] {
+        let hand = puppet.bone(Hand(side));
+        hand.holds_prop = true;
+        let grip = hand.tail;
+        puppet.attach(Hand(side), grip, Vec3::new(0.0, 1.0, 0.4), 0.03);
+    }
+    for clip in ["walk", "attack", "death"] {
+        let played = play(&puppet.document(), clip);
+        let seen = played.matrices(Hand(Left)).into_iter().zip(played.path(Hand(Right)));
+        let grips = Bounds::of(seen.map(|(left, right)| left.inverse().transform_point3(right)));
+        assert!(grips.longest_side() < 1e-3, "{clip}");
+    }
+}
+
+#[test]
+fn a_long_prop_stays_out_of_the_floor_without_lifting_the_feet() {
+    let mut puppet = rigs::humanoid(Arms::A, 0.135);
+    puppet.bone(Hand(Right)).holds_prop = true;
+    let grip = puppet.bone(Hand(Right)).tail;
+    puppet.attach(Hand(Right), grip, grip.with_y(0.03) + Vec3::Z * 0.2, 0.03);
+    let walk = play(&puppet.document(), "walk");
+    assert!(walk.heights().all(|height| height > -0.007) && walk.slide() < 0.3);
+    assert!(walk.range(Foot(Left)).min.y < play(&rigs::man().document(), "walk").range(Foot(Left)).min.y + 0.005);
+}
+
+#[test]
+fn a_hand_goes_round_a_pouch_that_is_in_its_way() {
+    let plain = play(&rigs::man().document(), "run");
+    let mut puppet = rigs::man();
+    puppet.bone(Hips).tail = Vec3::new(0.22, 1.1, 0.25);
+    let wide = play(&puppet.document(), "run");
+    assert!(wide.range(Hand(Left)).min.x > plain.range(Hand(Left)).min.x + 0.05);
+}
+
+#[test]
+fn a_cape_to_the_floor_shortens_the_step_and_does_not_hold_up_a_sitter() {
+    let mut puppet = rigs::man();
+    puppet.attach(UpperChest, Vec3::new(0.0, 1.4, -0.15), Vec3::new(0.0, 0.03, -0.35), 0.03);
+    let (walk, plain) = (play(&puppet.document(), "walk"), play(&rigs::man().document(), "walk"));
+    assert!(walk.heights().all(|height| height > -0.012));
+    assert!(walk.range(Foot(Left)).size().z <= plain.range(Foot(Left)).size().z);
+    assert!(play(&puppet.document(), "sit").end(Hips).y < 0.25);
+}
+
+#[test]
+fn clips_start_from_the_bind_pose_whatever_the_nodes_hold() {
+    let (model, mut posed) = (rigs::man().document(), rigs::man().document());
+    let thigh = posed.nodes.iter_mut().find(|node| node.name.as_deref() == Some("leftUpperLeg")).unwrap();
+    thigh.rotation = Some(Quat::from_rotation_z(2.0));
+    assert!(play(&posed, "walk").end(Foot(Left)).distance(play(&model, "walk").end(Foot(Left))) < 1e-3);
 }
 
 #[test]

@@ -40,6 +40,16 @@ fn sides_and_counts_are_followed() {
 }
 
 #[test]
+fn a_gesture_plays_on_top_of_a_gait() {
+    for text in ["walk while waving", "wave while walking"] {
+        let both = played(text);
+        assert!(both.range(Hand(Right)).max.y > 1.5 && both.clip.duration() < 3.0, "{text}");
+        assert!(both.extras()["groundSpeed"].as_f64().unwrap() > 0.8 && both.slide() < 0.05, "{text}");
+    }
+    assert_eq!(prompt("jump while sitting").report["prompts"][0]["ignored"], json!(["while"]));
+}
+
+#[test]
 fn styles_change_the_walk_and_keep_the_feet_planted() {
     let plain = played("walk");
     let speed = |played: &Played| played.extras()["groundSpeed"].as_f64().unwrap();

@@ -43,6 +43,17 @@ impl Puppet {
         &mut self.skeleton.bones[index]
     }
 
+    /// Adds flesh along a line to the bone that plays `role`.
+    pub fn attach(&mut self, role: Role, from: Vec3, to: Vec3, radius: f32) {
+        let parent = self.skeleton.find(role);
+        self.skeleton.add(Bone {
+            role: None,
+            name: format!("on {role}"),
+            ..Bone::new(role, parent, from, to, Vec3::X)
+        });
+        self.radii.push(radius);
+    }
+
     pub fn transformed(mut self, matrix: Mat4) -> Self {
         self.skeleton.transform(matrix);
         self.radii.iter_mut().for_each(|radius| *radius *= matrix.x_axis.length());

@@ -87,8 +87,11 @@ impl Tool for Command {
                 "Add --prompt, or use glb-clipmerge to take all its clips",
             ));
         }
-        if self.name.len() > self.prompt.len() {
-            return Err(Error::new("there are more names than prompts", "Give --name at most once for each --prompt"));
+        if !self.name.is_empty() && self.name.len() != self.prompt.len() {
+            return Err(Error::new(
+                "the names do not pair with the prompts",
+                "Give --name once for each --prompt, or never",
+            ));
         }
         let rig = Rig::read(&document).ok_or_else(|| Error::new("it has no skeleton", "Rig it first, with glb-rig"))?;
         let puppet = Puppet::new(&document, &rig)?;

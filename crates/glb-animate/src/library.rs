@@ -5,7 +5,7 @@ use crate::curve::level;
 use crate::prompt::vocabulary::{is_form_of, words};
 use crate::take::{LONGEST_CLIP, Take};
 use glam::Vec3;
-use glbcore::character::Clip;
+use glbcore::character::{Clip, Track};
 use glbcore::document::Document;
 use glbcore::rigging::Retarget;
 use glbcore::{Error, Result};
@@ -63,7 +63,8 @@ impl Library {
             let named = name.iter().filter(matters).filter_map(place).count();
             let (missing, words) =
                 (name.iter().filter(matters).count() - named, name.iter().filter_map(place).collect::<Vec<_>>());
-            let rank = (usize::MAX - named, missing, name.len() - words.len());
+            // Libraries hold empty takes and single poses under good names.
+            let rank = (usize::MAX - named, missing, is_still(&self.clips[clip]), name.len() - words.len());
             (named > 0).then_some((rank, Found { clip, words, whole: missing == 0 }))
         });
         candidates.min_by_key(|candidate| candidate.0).map(|candidate| candidate.1)
@@ -110,4 +111,13 @@ fn treadmill(anatomy: &Anatomy, take: &Take) -> Vec3 {
     let usual = paces.get(paces.len() / 2).filter(|pace| pace.length() * take.fps > SLOWEST_GAIT * anatomy.scale);
     usual
         .map_or(Vec3::ZERO, |pace| paces.iter().sum::<Vec3>().normalize_or_zero() * pace.length() * take.steps() as f32)
+}
+
+fn is_still(clip: &Clip) -> bool {
+    let holds = |track: &Track| {
+        let near_first =
+            |key: usize| track.key_value(key).iter().zip(track.key_value(0)).all(|(a, b)| (a - b).abs() < 1e-3);
+        (1..track.times.len()).all(near_first)
+    };
+    clip.tracks.iter().all(holds)
 }

@@ -16,6 +16,8 @@ const MOST_OPENING: f32 = 0.3;
 const UNEVEN_FEET: f32 = 14.0;
 /// Of the body's size: the shortest leg that can take a step.
 const SHORTEST_LEG: f32 = 0.01;
+/// Of the body's size: a paw this much higher than its partner is in the air.
+const RAISED_PAW: f32 = 0.025;
 /// Of the height of a leg's top: wrists and hocks are lower than this, and elbows and knees higher.
 const HIGH_JOINT: f32 = 0.5;
 /// In the air a wrist folds more than the elbow above it, and a hind paw much less than its hock.
@@ -80,7 +82,7 @@ impl Leg {
             let limb = Limb::new(puppet, &bones, tip, Vec3::Y.cross(chord), |_, bend| bend.unwrap_or(1.0));
             return Some(Self::new(puppet, place, limb, None, true));
         }
-        let foot = (bones.len() > 2).then(|| Foot::new(puppet, last, None, Quat::IDENTITY));
+        let foot = (bones.len() > 2).then(|| Foot::new(puppet, last, None, lowering_of_paw(puppet, last)));
         let links = &bones[..bones.len() - usize::from(foot.is_some())];
         // The lowest joint of a front leg points forwards and a hind leg's backwards, and those above alternate.
         // A lone joint in the upper part of the leg is one of those above.
@@ -160,4 +162,17 @@ impl Leg {
             posture.orient(puppet, bone, turn);
         }
     }
+}
+
+/// The turn that lays a paw modelled in the air as the other one stands.
+fn lowering_of_paw(puppet: &Puppet, paw: usize) -> Quat {
+    let Some(other) = puppet.bones[paw].role.and_then(|role| puppet.bone(role.mirrored())) else {
+        return Quat::IDENTITY;
+    };
+    let height = |paw: usize| puppet.clearance(&Posture::rest(puppet), puppet.subtree(paw));
+    let slope = |paw: usize| {
+        let along = puppet.tip(paw) - puppet.rest(paw);
+        along.z.atan2(-along.y).to_degrees()
+    };
+    if height(paw) - height(other) > RAISED_PAW { pitch(slope(paw) - slope(other)) } else { Quat::IDENTITY }
 }

@@ -15,6 +15,8 @@ const KEPT_CROUCH: f32 = 0.4;
 const MOST_LEAN: f32 = 0.2;
 /// Of a leg's length. An animal whose hip is lower than this over its foot is sitting or lying, and gets up.
 const LOWEST_STAND: f32 = 0.72;
+/// Legs: the room that a belly or a rump needs above the floor.
+const BELLY_ROOM: f32 = 0.15;
 
 impl Anatomy<'_> {
     pub(super) fn stand(&mut self) {
@@ -117,7 +119,11 @@ impl Anatomy<'_> {
             let needed =
                 legs().map(|leg| anatomy.rise_for(leg, (LOWEST_STAND * leg.limb.length).min(0.95 * leg.reach)));
             let possible = legs().map(|leg| anatomy.rise_for(leg, leg.reach)).reduce(f32::min)?;
-            Some((anatomy.middle_of(legs())?, needed.fold(0.0, f32::max).min(possible)))
+            let middle = anatomy.middle_of(legs())?;
+            let underside = anatomy.trunk.iter().flat_map(|&bone| anatomy.puppet.flesh.outline(bone..bone + 1));
+            let near = underside.filter(|point| (point.z - middle.z).abs() < 0.7 * anatomy.scale);
+            let grounded = near.map(|point| BELLY_ROOM * anatomy.scale - point.y);
+            Some((middle, needed.chain(grounded).fold(0.0, f32::max).min(possible)))
         };
         let Some(((front, front_rise), (back, back_rise))) = end(self, 0).zip(end(self, self.pairs().max(1) - 1))
         else {

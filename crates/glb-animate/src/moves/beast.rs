@@ -79,7 +79,8 @@ pub fn attack<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             }
         } else if anatomy.legs.is_empty() {
             controls.shift = controls.shift * 2.5 + Vec3::Y * 0.3 * flight(time, 0.38, 0.62);
-            controls.chest.x *= 4.0;
+            controls.chest.x *= 2.5;
+            controls.head *= 0.4;
             let keys =
                 [(0.0, 0.0), (0.34, -0.27), (0.46, 0.25), (0.66, -0.22), (0.82, 0.08), (0.96, -0.03), (1.1, 0.0)];
             controls.stretch = squash(anatomy) * curve(time, &keys);
@@ -231,11 +232,15 @@ pub fn death<'a>(anatomy: &'a Anatomy) -> Motion<'a> {
             };
             controls.steps = (0..pairs).map(given).collect();
         } else {
-            controls.shift = Vec3::new(-0.55 * height * fall(0.0), -height * drop, -0.08 * ramp(time, 0.0, 0.3));
+            controls.shift = Vec3::new(
+                -0.75 * height * fall(0.0),
+                -height * fall(0.0).powi(2).max(0.5 * drop),
+                -0.08 * ramp(time, 0.0, 0.3),
+            );
             controls.pelvis = Vec3::new(-5.0 * jolt(0.0), 0.0, 86.0 * fall(0.0));
             controls.head += Vec3::X * 10.0 * fall(0.14);
             controls.slack = ramp(time, 0.95, 1.45);
-            controls.carried = ramp(time, 0.55, 1.0);
+            controls.carried = ramp(time, 0.4, 0.9);
 
             let slack = |ahead: f32| Step {
                 shift: Vec3::new(0.0, 0.1, ahead) * fall(0.15),

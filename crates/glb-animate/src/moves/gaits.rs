@@ -76,15 +76,13 @@ fn stubbiness(anatomy: &Anatomy) -> f32 {
     1.0 - ramp(anatomy.legginess() / USUAL_LEG, 0.3, 0.9)
 }
 
-/// The longest sweep, in legs, that sprawling legs manage without treading on their neighbours.
+/// The longest sweep, in legs, that feet manage without treading on their neighbours.
 fn room_to_step(anatomy: &Anatomy) -> f32 {
-    let sprawling = || anatomy.legs.iter().filter(|leg| leg.sprawls);
-    let gaps = sprawling().flat_map(|leg| {
-        sprawling()
-            .filter(|other| other.side == leg.side && other.pair > leg.pair)
-            .map(|other| other.home.distance(leg.home))
+    let gaps = anatomy.legs.iter().flat_map(|leg| {
+        let behind = anatomy.legs.iter().filter(|other| other.side == leg.side && other.pair > leg.pair);
+        behind.map(|other| other.home.distance(leg.home))
     });
-    (gaps.fold(f32::INFINITY, f32::min) / anatomy.scale).max(0.35)
+    (gaps.fold(f32::INFINITY, f32::min) / anatomy.scale).max(if anatomy.sprawls() { 0.35 } else { 0.5 })
 }
 
 /// Six legs move as two tripods; on more, a ripple runs forwards along each side.

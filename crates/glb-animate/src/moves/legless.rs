@@ -99,7 +99,7 @@ pub fn hop<'a>(anatomy: &Anatomy, style: Style) -> Motion<'a> {
             shift: Vec3::new(0.0, height * air, distance * (covered - phase + 0.11)),
             stretch: soft * curve(phase, &keys),
             pelvis: Vec3::X * 7.0 * air * lean(0.0),
-            chest: Vec3::X * 11.0 * lean(0.0),
+            chest: Vec3::X * (2.0 + 7.0 * lean(0.0)),
             head: Vec3::X * 5.0 * lean(0.12),
             sway: Wave { degrees: 9.0, phase },
             carried: 1.0,

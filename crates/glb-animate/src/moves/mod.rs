@@ -6,8 +6,11 @@ mod footfall;
 mod gaits;
 mod gestures;
 mod legless;
+mod motion;
 mod strikes;
 mod strolls;
+
+pub use motion::Motion;
 
 use crate::anatomy::Anatomy;
 use crate::controls::Controls;
@@ -17,48 +20,6 @@ use glbcore::{Error, Result};
 
 /// The shares of a full stride that are tried in turn. Under a half, a walk no longer reads as one.
 const TONES: [f32; 4] = [1.0, 0.82, 0.65, 0.5];
-
-pub struct Motion<'a> {
-    pub seconds: f32,
-    pub loops: bool,
-    /// How far the figure travels in that time, in legs.
-    pub distance: f32,
-    /// At a phase from 0 to 1.
-    pub controls: Box<dyn Fn(f32) -> Controls + 'a>,
-}
-
-impl<'a> Motion<'a> {
-    /// A loop; `controls` takes the phase.
-    fn cycle(seconds: f32, distance: f32, controls: impl Fn(f32) -> Controls + 'a) -> Self {
-        Self { seconds, loops: true, distance, controls: Box::new(controls) }
-    }
-
-    /// Played once; `controls` takes seconds.
-    fn once(seconds: f32, controls: impl Fn(f32) -> Controls + 'a) -> Self {
-        Self { seconds, loops: false, distance: 0.0, controls: Box::new(move |phase| controls(phase * seconds)) }
-    }
-
-    fn map(self, change: impl Fn(Controls) -> Controls + 'a) -> Self {
-        let controls = self.controls;
-        Self { controls: Box::new(move |phase| change(controls(phase))), ..self }
-    }
-
-    /// Motions are written for the left side.
-    fn on(self, side: Side) -> Self {
-        if side == Side::Left { self } else { self.map(Controls::mirrored) }
-    }
-
-    fn samples(&self) -> impl Iterator<Item = Controls> {
-        const SAMPLES: usize = 48;
-        (0..SAMPLES).map(|sample| (self.controls)(sample as f32 / SAMPLES as f32))
-    }
-
-    /// Lowers the whole cycle until every planted foot is in reach, so that the body's rise and fall stay smooth.
-    fn within_reach(self, anatomy: &Anatomy) -> Self {
-        let lowering = self.samples().map(|controls| anatomy.headroom(&controls)).fold(0.0, f32::min);
-        self.map(move |controls| Controls { shift: controls.shift + glam::Vec3::Y * lowering, ..controls })
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -76,6 +37,7 @@ pub enum Action {
     Wave,
     Talk,
     Attack,
+    Kick,
     Hit,
     Death,
     Victory,
@@ -84,7 +46,7 @@ pub enum Action {
 
 impl Action {
     /// Each action with its name and what it shows.
-    pub const ALL: [(Self, &'static str, &'static str); 18] = [
+    pub const ALL: [(Self, &'static str, &'static str); 19] = [
         (Self::Idle, "idle", "breathes and shifts its weight"),
         (Self::Move, "move", "the body's natural gait"),
         (Self::Walk, "walk", "a walk cycle"),
@@ -99,6 +61,7 @@ impl Action {
         (Self::Wave, "wave", "waves a hand"),
         (Self::Talk, "talk", "gestures and nods"),
         (Self::Attack, "attack", "winds up and strikes"),
+        (Self::Kick, "kick", "kicks ahead"),
         (Self::Hit, "hit", "recoils from a blow"),
         (Self::Death, "death", "falls and stays down"),
         (Self::Victory, "victory", "cheers"),
@@ -120,7 +83,7 @@ impl Action {
             Self::Wave | Self::Talk if anatomy.two_handed => {
                 return Some(format!("\"{}\" has no free hand, since both hold one prop", self.name()));
             }
-            Self::Walk | Self::Run if anatomy.legs.is_empty() => "legs",
+            Self::Walk | Self::Run | Self::Kick if anatomy.legs.is_empty() => "legs",
             _ => return None,
         };
         Some(format!("\"{}\" moves no {limbs}, since they are locked or missing", self.name()))
@@ -159,7 +122,7 @@ impl Action {
             Self::Slither => anatomy.undulates() && anatomy.puppet.body == Body::Serpentine,
             Self::Hop => !walks && !Self::Swim.suits(anatomy),
             Self::Jump => !Self::Swim.suits(anatomy),
-            Self::Wave | Self::Talk | Self::Victory | Self::Sit => humanoid,
+            Self::Wave | Self::Talk | Self::Kick | Self::Victory | Self::Sit => humanoid,
         }
     }
 
@@ -178,7 +141,12 @@ impl Action {
 
     /// True when it can be done to the left or to the right.
     pub fn has_side(self) -> bool {
-        matches!(self, Self::Wave | Self::Talk | Self::Attack | Self::Hit | Self::Death)
+        matches!(self, Self::Wave | Self::Talk | Self::Attack | Self::Kick | Self::Hit | Self::Death)
+    }
+
+    /// True when it needs only the upper body, and so can be done on the move.
+    pub fn is_gesture(self) -> bool {
+        matches!(self, Self::Wave | Self::Talk | Self::Victory)
     }
 
     /// True when the figure ends on the floor.
@@ -220,6 +188,7 @@ impl Action {
             Self::Hit if humanoid => strikes::hit().on(side),
             Self::Death if humanoid => falls::death(anatomy).on(side),
             Self::Wave => gestures::wave(anatomy, style.side),
+            Self::Kick => strikes::kick().on(side),
             Self::Talk => gestures::talk().on(side),
             Self::Victory => gestures::victory(anatomy),
             Self::Sit => falls::sit(anatomy),

@@ -68,7 +68,7 @@ fn blow<'a>([wound, struck]: [ArmPose; 2], lean: f32, twist: f32) -> Motion<'a> 
     })
 }
 
-fn kick<'a>() -> Motion<'a> {
+pub fn kick<'a>() -> Motion<'a> {
     Motion::once(1.2, |time| {
         let (back, through) = timing(time);
         let height = curve(time, &[(0.12, 0.0), (0.36, 0.2), (0.5, 0.62), (0.64, 0.58), (0.82, 0.25), (1.02, 0.0)]);

@@ -31,6 +31,8 @@ pub struct StepAccount {
     pub action: String,
     pub library: bool,
     pub count: usize,
+    /// It plays during the step before it.
+    pub meanwhile: bool,
     #[serde(flatten)]
     pub style: Style,
 }
@@ -59,13 +61,46 @@ pub fn perform(anatomy: &Anatomy, text: &str, library: Option<&Library>, fps: f3
             (Source::Library(_), None) => continue,
         };
         let take = if step.style.backwards { take.reversed() } else { take };
-        let count = count(step, &take, steps.len() > 1);
+        let mut count = count(step, take.seconds(), take.loops && steps.len() > 1);
+        let gesture = step
+            .gesture
+            .as_ref()
+            .map(|(action, own)| Ok::<_, Error>((action.for_body(anatomy)?, own, action.motion(anatomy, own.style))))
+            .transpose()?;
+        if let Some((_, own, motion)) = gesture.as_ref().filter(|_| step.length.is_none()) {
+            count = ((motion.seconds * self::count(own, motion.seconds, false) as f32 / take.seconds()).round()
+                as usize)
+                .max(1);
+        }
         seconds += take.seconds() * count as f32;
         if seconds > LONGEST_CLIP {
             return Err(Error::new(
                 format!("the prompt's clip would last over {LONGEST_CLIP} seconds"),
                 "Ask for fewer repeats",
             ));
+        }
+        accounts.push(StepAccount {
+            action: name.to_owned(),
+            library: action.is_none(),
+            count,
+            meanwhile: false,
+            style: step.style,
+        });
+        actions.extend(action);
+        if let Some((gait, (action, own, motion))) = action.zip(gesture) {
+            // The gesture is stretched a little, so that both end together.
+            let times = ((take.seconds() * count as f32 / motion.seconds).round() as usize).max(1);
+            let both = gait.motion(anatomy, step.style).with_gesture(count, motion, times);
+            parts.push((Take::perform(anatomy, &both, fps), 1));
+            accounts.push(StepAccount {
+                action: action.name().to_owned(),
+                library: false,
+                count: times,
+                meanwhile: true,
+                style: own.style,
+            });
+            actions.push(action);
+            continue;
         }
         for repeat in 1..=if take.loops { 1 } else { count } {
             parts.push((take.clone(), if take.loops { count } else { 1 }));
@@ -74,8 +109,6 @@ pub fn perform(anatomy: &Anatomy, text: &str, library: Option<&Library>, fps: f3
                 parts.push((Take::perform(anatomy, &Action::Sit.motion(anatomy, Style::default()), fps).reversed(), 1));
             }
         }
-        actions.extend(action);
-        accounts.push(StepAccount { action: name.to_owned(), library: action.is_none(), count, style: step.style });
     }
     Ok(Prompted {
         take: join(anatomy, &parts),
@@ -84,12 +117,13 @@ pub fn perform(anatomy: &Anatomy, text: &str, library: Option<&Library>, fps: f3
     })
 }
 
-fn count(step: &Step, take: &Take, in_sequence: bool) -> usize {
+/// How many times a step plays an action that lasts `lap` seconds.
+fn count(step: &Step, lap: f32, loops_in_sequence: bool) -> usize {
     let laps = match step.length {
         Some(Length::Times(times)) => times,
         Some(Length::Steps(steps)) => steps / 2.0,
-        Some(Length::Seconds(seconds)) => seconds / take.seconds(),
-        None if take.loops && in_sequence => USUAL_LOOP / take.seconds(),
+        Some(Length::Seconds(seconds)) => seconds / lap,
+        None if loops_in_sequence => USUAL_LOOP / lap,
         None => 1.0,
     };
     (laps.round() as usize).max(1)
@@ -128,8 +162,12 @@ impl std::fmt::Display for Account {
                 if step.count > 1 { format!(" x{}", step.count) } else { String::new() }
             )
         };
-        let steps: Vec<String> = self.steps.iter().map(step).collect();
+        let linked = |(place, it): (usize, &StepAccount)| {
+            let link = if it.meanwhile { " with " } else { ", then " };
+            if place == 0 { step(it) } else { link.to_owned() + &step(it) }
+        };
+        let steps: String = self.steps.iter().enumerate().map(linked).collect();
         let ignored = if self.ignored.is_empty() { "nothing".to_owned() } else { self.ignored.join(", ") };
-        write!(formatter, "read the prompt as {}; ignored {ignored}", steps.join(", then "))
+        write!(formatter, "read the prompt as {steps}; ignored {ignored}")
     }
 }

@@ -28,6 +28,8 @@ pub struct Step {
     pub source: Source,
     pub style: Style,
     pub length: Option<Length>,
+    /// What the upper body does meanwhile.
+    pub gesture: Option<(Action, Box<Step>)>,
 }
 
 #[derive(Debug, Default)]
@@ -47,20 +49,40 @@ impl Reading {
         let mut reading = Self::default();
         let words = with_meanings(words(prompt));
         for clause in words.split(|word| word.meaning == Some(Meaning::Then)) {
-            for phrase in phrases(clause, library) {
-                reading.read_phrase(phrase, library);
+            for (place, part) in clause.split(|word| word.meaning == Some(Meaning::While)).enumerate() {
+                let before = reading.steps.len();
+                phrases(part, library).into_iter().for_each(|phrase| reading.read_phrase(phrase, library));
+                if place > 0 && !reading.overlay(before) {
+                    reading.ignored.push("while".to_owned());
+                }
             }
         }
         reading
     }
 
+    /// Makes one step of the step at `later` and the one before it, if they are a gait and a gesture.
+    fn overlay(&mut self, later: usize) -> bool {
+        let action = |place: usize| match self.steps.get(place) {
+            Some(Step { source: Source::Action(action), gesture: None, style, .. }) if !style.backwards => {
+                Some(*action)
+            }
+            _ => None,
+        };
+        let (place, action) = match (later.checked_sub(1).and_then(action), action(later)) {
+            (Some(gait), Some(gesture)) if gait.travels() && gesture.is_gesture() => (later, gesture),
+            (Some(gesture), Some(gait)) if gait.travels() && gesture.is_gesture() => (later - 1, gesture),
+            _ => return false,
+        };
+        let gesture = self.steps.remove(place);
+        self.steps[later - 1].gesture = Some((action, Box::new(gesture)));
+        true
+    }
+
     fn read_phrase(&mut self, mut phrase: Vec<Word>, library: Option<&Library>) {
         let Some(source) = source_of(&mut phrase, library) else {
-            return self
-                .ignored
-                .extend(phrase.into_iter().filter(|word| word.meaning != Some(Meaning::Filler)).map(|word| word.text));
+            return self.ignored.extend(phrase.into_iter().filter(|word| word.text != ",").map(|word| word.text));
         };
-        let (mut step, mut degree) = (Step { source, style: Style::default(), length: None }, 1.0);
+        let (mut step, mut degree) = (Step { source, style: Style::default(), length: None, gesture: None }, 1.0);
         let limps = phrase
             .iter()
             .any(|word| matches!(word.meaning, Some(Meaning::Manner(Manner::Limp) | Meaning::Gait(_, Manner::Limp))));

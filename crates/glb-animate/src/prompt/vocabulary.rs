@@ -32,6 +32,8 @@ pub enum Meaning {
     Not,
     /// Starts the next action.
     Then,
+    /// Joins a gesture to a gait.
+    While,
     /// Understood, and changes nothing.
     Filler,
 }
@@ -55,6 +57,7 @@ pub const WORDS: &[(Meaning, &str)] = &[
     (Action(A::Wave), "wave greet hello goodbye"),
     (Action(A::Talk), "talk speak chat explain"),
     (Action(A::Attack), "attack strike punch slash swing bite fight"),
+    (Action(A::Kick), "kick"),
     (Action(A::Hit), "hit flinch recoil"),
     (Action(A::Death), "death die dying dead collapse fall"),
     (Action(A::Victory), "victory cheer celebrate win"),
@@ -94,6 +97,7 @@ pub const WORDS: &[(Meaning, &str)] = &[
     (Steps, "steps step strides stride paces"),
     (Seconds, "seconds second"),
     (Not, "not no never without dont"),
+    (While, "while whilst"),
     (Then, "then next finally afterwards before"),
     (Filler, "a an the and with like as for in on of to his her its their times time get take"),
     (Filler, "hand arm leg foot side down up forward forwards first"),
