@@ -88,6 +88,7 @@ fn mistakes_are_named_with_their_file_and_line() {
     ];
     let model = rigs::man().document();
     mistakes.into_iter().for_each(|(keys, words)| bake(&model, keys).assert_error(words));
+    bake_text(&model, r#"{"clips": [{"name": "", "keys": [{"time": 0}]}]}"#).assert_error("no usable name");
     bake_text(&model, r#"{"version": 2, "clips": []}"#).assert_error("version 2");
 }
 

@@ -97,6 +97,16 @@ fn what_cannot_be_done_is_refused_with_a_way_out() {
 }
 
 #[test]
+fn a_mesh_that_is_not_bound_to_its_skeleton_gets_a_warning() {
+    let mut mesh = rigs::man().mesh();
+    mesh.remove_influences();
+    let mut model = rigs::man().document_with(&mesh);
+    model.nodes[0].skin = None;
+    let done = run("animate", &[], &model);
+    assert!(done.status == 0 && done.stderr.contains("only the bones move"), "{}", done.stderr);
+}
+
+#[test]
 fn published_rigs_move_on_the_floor() {
     for file in ["rigs", "animals", "donors"].into_iter().flat_map(|folder| corpus(folder, "glb")) {
         let model = Sandbox::default().run("animate", &[file.to_str().unwrap(), "--clips", "move"], &[]).model();

@@ -122,6 +122,10 @@ impl Tool for Command {
             }
         }
         reel.warnings.extend(actions.iter().filter_map(|action| action.shortcoming(&anatomy)));
+        if puppet.bare && !document.meshes.is_empty() {
+            reel.warnings
+                .push("its mesh is not bound to the skeleton, so only the bones move. Bind it with glb-rig".into());
+        }
         Ok(reel.finish(document))
     }
 }

@@ -82,6 +82,9 @@ impl Leg {
             let limb = Limb::new(puppet, &bones, tip, Vec3::Y.cross(chord), |_, bend| bend.unwrap_or(1.0));
             return Some(Self::new(puppet, place, limb, None, true));
         }
+        // A first link that points sideways only fastens the leg to the spine.
+        let is_collar = bones.len() > 2 && (puppet.rest(bones[1]) - puppet.rest(bones[0])).abs().max_position() == 0;
+        let bones = &bones[usize::from(is_collar)..];
         let foot = (bones.len() > 2).then(|| Foot::new(puppet, last, None, lowering_of_paw(puppet, last)));
         let links = &bones[..bones.len() - usize::from(foot.is_some())];
         // The lowest joint of a front leg points forwards and a hind leg's backwards, and those above alternate.

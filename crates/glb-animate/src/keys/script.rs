@@ -42,6 +42,10 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     /// `pointer` is the clip's place in the file.
     pub fn script(&self, clip: &KeyedClip, pointer: &str) -> Result<Script> {
+        if clip.name.trim().is_empty() || clip.name.contains(char::is_control) {
+            let remedy = "Give one that is not empty and has no line breaks or control characters";
+            return Err(self.file.error_at(&format!("{pointer}/name"), "the clip has no usable name", remedy));
+        }
         let Some(last) = clip.keys.last() else {
             return Err(self.file.error_at(
                 pointer,

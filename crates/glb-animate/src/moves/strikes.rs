@@ -71,11 +71,14 @@ fn blow<'a>([wound, struck]: [ArmPose; 2], lean: f32, twist: f32) -> Motion<'a> 
 pub fn kick<'a>() -> Motion<'a> {
     Motion::once(1.2, |time| {
         let (back, through) = timing(time);
-        let height = curve(time, &[(0.12, 0.0), (0.36, 0.2), (0.5, 0.62), (0.64, 0.58), (0.82, 0.25), (1.02, 0.0)]);
-        let ahead = curve(time, &[(0.14, 0.0), (0.36, -0.3), (0.5, 0.85), (0.62, 0.82), (0.82, 0.2), (1.0, 0.0)]);
+        let height = curve(time, &[(0.12, 0.0), (0.36, 0.2), (0.5, 0.72), (0.64, 0.68), (0.82, 0.25), (1.02, 0.0)]);
+        let ahead = curve(time, &[(0.14, 0.0), (0.36, -0.3), (0.5, 1.15), (0.62, 1.1), (0.82, 0.2), (1.0, 0.0)]);
         let pitch = curve(time, &[(0.05, 0.0), (0.36, 50.0), (0.5, -50.0), (0.64, -45.0), (0.85, 10.0), (1.02, 0.0)]);
         let balance = curve(time, &[(0.0, 0.0), (0.25, 1.0), (0.85, 1.0), (1.2, 0.0)]);
+        // The arms guard, and swing against the leg.
+        let arm = |swing: f32| ArmPose { swing, out: 14.0, bend: 80.0, grip: 1.0, ..ArmPose::default() }.times(balance);
         Controls {
+            arms: [arm(25.0 * back - 35.0 * through), arm(40.0 * through - 15.0 * back)],
             shift: Vec3::new(-0.08, -0.04, 0.0) * balance + Vec3::Z * 0.06 * through,
             pelvis: Vec3::new(8.0, 8.0, 0.0) * back + Vec3::new(-18.0, -14.0, 4.0) * through,
             chest: Vec3::new(4.0, -10.0, 0.0) * back + Vec3::new(6.0, 20.0, 0.0) * through,

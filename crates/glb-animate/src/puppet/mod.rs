@@ -44,6 +44,8 @@ pub struct Puppet {
     pub rest_pose: Pose,
     /// False when the roles were inferred, and so nothing says which hands hold props.
     pub noted: bool,
+    /// No surface follows the bones.
+    pub bare: bool,
     /// The pose that the file's nodes hold, which may be a frame of some clip.
     stored_pose: Pose,
     roles: BTreeMap<Role, usize>,
@@ -66,7 +68,8 @@ impl Puppet {
         tree.iter().enumerate().for_each(|(bone, link)| bone_of_node[link.node] = Some(bone));
 
         let mut points = flesh::carried_points(&figure, &rest_pose, &bone_of_node);
-        if points.is_empty() {
+        let bare = points.is_empty();
+        if bare {
             let joints = tree.iter().enumerate().map(|(bone, link)| (world[link.node].w_axis.truncate(), bone));
             points = joints.map(|(position, bone)| flesh::Point { position, weights: vec![(bone, 1.0)] }).collect();
         }
@@ -103,6 +106,7 @@ impl Puppet {
             unit,
             rest_pose,
             noted: rig.source == RoleSource::Notes,
+            bare,
             stored_pose: figure.rest,
             bone_of_node,
             hierarchy: figure.hierarchy,
