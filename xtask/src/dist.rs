@@ -19,10 +19,12 @@ const GENERATED: [(&str, &str); 5] = [
     ("powershell", "share/powershell/TOOL.ps1"),
 ];
 
-pub fn run() -> Result {
-    let tools = Tools::build("dist")?;
+pub fn run(built: Option<&Path>) -> Result {
+    let tools = Tools::find_or_build(built, "dist")?;
     let name = format!("glb-tools-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
-    let staging = tempfile::tempdir_in(target_folder()?)?;
+    let folder = target_folder()?.join("dist");
+    fs::create_dir_all(&folder)?;
+    let staging = tempfile::tempdir_in(&folder)?;
     let prefix = staging.path().join(&name);
     for tool in tool_names()? {
         add_tool(&tools, &tool, &prefix)?;
@@ -30,7 +32,7 @@ pub fn run() -> Result {
     add_documents(&prefix.join("share/doc/glb-tools"))?;
 
     // Windows has had a tar that writes ZIP since 2018.
-    let archive = tools.0.join(format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" }));
+    let archive = folder.join(format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" }));
     succeed(Command::new("tar").arg("-caf").arg(&archive).arg(&name).current_dir(&staging))?;
     println!("{}: {} bytes", archive.display(), grouped(archive.metadata()?.len() as usize));
     Ok(())

@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod dist;
 mod fuzz;
+mod picture;
 mod samples;
 mod tools;
 
@@ -18,6 +19,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Task {
     /// Build the tools, and turn the main sample into a walking character with its picture
     Demo,
+    /// Draw the main sample before and after, as docs/images/hero.png
+    Picture,
     /// Generate the sample characters
     Samples {
         /// Where to write them [default: samples]
@@ -30,7 +33,11 @@ enum Task {
     /// Feed damaged files to the readers and the tools, and keep those that break one
     Fuzz(fuzz::Options),
     /// Pack stripped binaries, man pages and shell completions into an archive
-    Dist,
+    Dist {
+        /// Pack the tools in this folder [default: a new build with the dist profile]
+        #[arg(long, value_name = "FOLDER")]
+        bin: Option<PathBuf>,
+    },
 }
 
 fn workspace() -> &'static Path {
@@ -40,11 +47,12 @@ fn workspace() -> &'static Path {
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Demo => demo::run(),
+        Task::Picture => picture::run(),
         Task::Samples { folder } => samples::write_all(&folder.unwrap_or_else(|| workspace().join("samples"))),
         Task::Bench(options) => options.run(),
         Task::Resize(options) => options.run(),
         Task::Fuzz(options) => options.run(),
-        Task::Dist => dist::run(),
+        Task::Dist { bin } => dist::run(bin.as_deref()),
     };
     result.map_or_else(
         |error| {

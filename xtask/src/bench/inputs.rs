@@ -15,7 +15,6 @@ const RECIPES: [(&str, &str); 4] = [
     ("animated", "glb-animate {rigged} -q --clips idle,move | glb-patch -q -o {animated}"),
     ("donor", "glb-rig {knight} -q | glb-animate -q --clips idle,walk,run,attack -o {donor}"),
 ];
-const EDITS: &str = r#"{"edits": [{"op": "blur", "sphere": [0, 1, 0, 0.5]}]}"#;
 
 pub struct Inputs<'a> {
     tools: &'a Tools,
@@ -33,14 +32,7 @@ impl<'a> Inputs<'a> {
     pub fn prepare(&self, line: &str) -> Result<Vec<(&'static str, PathBuf)>> {
         let made = |name: &'static str| (name, self.folder.join(name).with_extension("glb"));
         let mut files = Vec::from(RECIPES.map(|recipe| made(recipe.0)));
-        let edits = self.folder.join("edits.json");
-        std::fs::write(&edits, EDITS)?;
-        files.extend([
-            made("output"),
-            ("input", self.input()?),
-            ("edits", edits),
-            ("knight", workspace().join("samples/knight.glb")),
-        ]);
+        files.extend([made("output"), ("input", self.input()?), ("knight", workspace().join("samples/knight.glb"))]);
         self.make(line, &RECIPES, &files)?;
         Ok(files)
     }

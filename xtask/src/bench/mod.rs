@@ -27,7 +27,7 @@ const JOBS: [(&str, &str); 14] = [
     ("transfer", "glb-transfer {statue} --donor {donor} -o {output}"),
     ("animate", "glb-animate {rigged} --clips idle,move -o {output}"),
     ("clipmerge", "glb-clipmerge {rigged} {donor} -o {output}"),
-    ("paint", "glb-paint {rigged} --edits {edits} -o {output}"),
+    ("paint", "glb-paint {rigged} --blur -o {output}"),
     ("gate", "glb-inspect {animated} --gate character"),
     ("preview", "glb-preview {animated} -o {output}.png"),
     ("pipeline", PIPELINE),

@@ -4,9 +4,9 @@ mod json;
 mod mutate;
 mod verdict;
 
-use crate::tools::{Tools, fill, target_folder};
+use crate::tools::{Tools, files_in, fill, target_folder};
 use crate::{Result, workspace};
-use glbcore::text::grouped;
+use glbcore::text::count;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ const LINES: [&str; 20] = [
     "glb-preview {input} --size 64 -o {output}.png",
     "glb-preview {input} --size 64 --poses -o {output}.png",
 ];
-const MAKE_STATUE: &str = "glb-decimate {knight} -q --tris 600 -o {statue}";
+const MAKE_STATUE: &str = "glb-decimate {knight} -q --tris 1000 -o {statue}";
 const MAKE_SOUND: &str = "glb-rig {statue} -q --body humanoid | glb-animate -q --clips walk -o {sound}";
 
 const EXAMPLES: &str = "Examples:
@@ -52,13 +52,13 @@ pub struct Options {
     run: Option<String>,
     /// Give one case in this many to a tool, of those that the reader takes; 0 for none
     #[arg(long, value_name = "N", default_value_t = 1)]
-    tool_every: u64,
+    tool_every: usize,
     /// Stop after this long
     #[arg(long, default_value_t = 600)]
     seconds: u64,
     /// Stop after this many cases
     #[arg(long, value_name = "N")]
-    cases: Option<u64>,
+    cases: Option<usize>,
     /// The same seed and files give the same cases
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -70,65 +70,63 @@ pub struct Options {
 impl Options {
     pub fn run(&self) -> Result {
         let tools = Tools::find_or_build(self.bin.as_deref(), "dev")?;
-        let folder = target_folder()?.join("fuzz");
-        let mut paths =
-            Vec::from(["statue", "sound", "output"].map(|name| (name, folder.join(name).with_extension("glb"))));
+        let folder = target_folder()?.join("fuzz").join(self.seed.to_string());
+        let made = |name: &str| folder.join(name).with_extension("glb");
+        let mut paths = Vec::from(["statue", "sound", "output"].map(|name| (name, made(name))));
         paths.push(("knight", workspace().join("samples/knight.glb")));
         [MAKE_STATUE, MAKE_SOUND].iter().try_for_each(|line| tools.run(line, &paths))?;
-        let files =
-            if self.files.is_empty() { vec![paths[0].1.clone(), paths[1].1.clone()] } else { self.files.clone() };
-        let read = |file: &PathBuf| fs::read(file).map_err(|error| format!("{}: {error}", file.display()));
-        let originals = files.iter().map(read).collect::<std::result::Result<Vec<_>, _>>()?;
-        eprintln!("If this process dies, the case that killed it is {}", folder.join("case.*").display());
+        let files = if self.files.is_empty() { vec![made("statue"), made("sound")] } else { self.files.clone() };
+        let original = |(index, file): (usize, &PathBuf)| Original::read(file, &folder.join(index.to_string()));
+        let originals = files.iter().enumerate().map(original).collect::<Result<Vec<_>>>()?;
+        eprintln!("If this process dies, the cause is the file named `case` under {}", folder.display());
 
-        let (mut faults, mut tally) = (BTreeSet::new(), Tally::default());
+        let (mut faults, mut cases, mut taken) = (BTreeSet::new(), 0, 0);
         let end = Instant::now() + Duration::from_secs(self.seconds);
-        for case in (0..self.cases.unwrap_or(u64::MAX)).take_while(|_| Instant::now() < end) {
-            let mut random = fastrand::Rng::with_seed(self.seed << 32 ^ case);
-            let pick = random.usize(..files.len());
-            let input = folder.join("case").with_extension(files[pick].extension().unwrap_or_default());
-            fs::write(&input, mutate::mutate(&originals[pick], &mut random))?;
-            let mut paths = [&paths[..], &[("input", input.clone())]].concat();
-            let line = self.run.as_deref().unwrap_or(LINES[random.usize(..LINES.len())]);
-            let (line, fault) = match self.read(&input, &mut tally) {
-                Err(fault) => ("glb-convert {input} -o {output}", Some(fault)),
-                Ok(true) if self.tool_every > 0 && tally.read.is_multiple_of(self.tool_every) => {
-                    tally.tool_runs += 1;
-                    (line, verdict::of_tools(tools.commands(line, &paths)?, &paths[2].1)?)
+        while Instant::now() < end && self.cases != Some(cases) {
+            cases += 1;
+            let mut random = fastrand::Rng::with_seed((self.seed << 32) + cases as u64);
+            let Original { bytes, case } = &originals[random.usize(..originals.len())];
+            fs::write(case, mutate::mutate(bytes, &mut random))?;
+            let naming = |input: &Path| [&paths[..], &[("input", input.to_owned())]].concat();
+
+            // Reading here is far quicker than starting a tool, and most cases end here.
+            let read = if self.run.is_some() { Ok(true) } else { verdict::of_reader(case) };
+            taken += usize::from(read == Ok(true));
+            let (line, fault) = match read {
+                Ok(true) if taken.is_multiple_of(self.tool_every) => {
+                    let line = self.run.as_deref().unwrap_or(LINES[random.usize(..LINES.len())]);
+                    (line, verdict::of_tools(tools.commands(line, &naming(case))?, &made("output"))?)
                 }
-                Ok(_) => (line, None),
+                read => ("glb-convert {input} | glb-inspect", read.err()),
             };
             // Messages that differ only in their numbers come from one fault.
-            let is_new = |fault: &String| faults.insert(fault.replace(|it: char| it.is_ascii_digit(), ""));
-            match fault.filter(is_new) {
-                Some(fault) => {
-                    let kept = input
-                        .with_file_name(format!("{}-{case}", self.seed))
-                        .with_extension(input.extension().unwrap_or_default());
-                    fs::rename(&input, &kept)?;
-                    paths.insert(0, ("input", kept));
-                    println!("{fault}\n  {}", fill(line, &paths).display());
-                }
-                None => fs::remove_file(input)?,
+            if let Some(fault) = fault.filter(|it| faults.insert(it.replace(|it: char| it.is_ascii_digit(), ""))) {
+                let kept = case.with_file_name(cases.to_string()).with_extension(case.extension().unwrap_or_default());
+                fs::copy(case, &kept)?;
+                println!("{fault}\n  {}", fill(line, &naming(&kept)).display());
             }
+            fs::remove_file(case)?;
         }
-        let [cases, read, tool_runs] = [tally.cases, tally.read, tally.tool_runs].map(|it| grouped(it as usize));
-        println!("{cases} cases, {read} read, {tool_runs} given to a tool, {} kinds of fault", faults.len());
+        let runs = taken.checked_div(self.tool_every).unwrap_or(0);
+        println!("{}, {}, {}", count(cases, "case"), count(runs, "tool run"), count(faults.len(), "fault"));
         if faults.is_empty() { Ok(()) } else { Err("each fault is listed with the command that shows it".into()) }
-    }
-
-    /// Whether the case is worth a tool's time. Reading it here is a hundred times quicker than a tool.
-    fn read(&self, input: &Path, tally: &mut Tally) -> std::result::Result<bool, String> {
-        tally.cases += 1;
-        let taken = self.run.is_some() || verdict::of_reader(input)?;
-        tally.read += u64::from(taken);
-        Ok(taken)
     }
 }
 
-#[derive(Default)]
-struct Tally {
-    cases: u64,
-    read: u64,
-    tool_runs: u64,
+struct Original {
+    bytes: Vec<u8>,
+    /// Where its damaged copies go.
+    case: PathBuf,
+}
+
+impl Original {
+    /// Copies the buffers, materials and textures that lie beside `file` into `folder`.
+    fn read(file: &Path, folder: &Path) -> Result<Self> {
+        let bytes = fs::read(file).map_err(|error| format!("{}: {error}", file.display()))?;
+        fs::create_dir_all(folder)?;
+        for side in files_in(&std::path::absolute(file)?.with_file_name(""), &["bin", "mtl", "png", "jpg", "webp"])? {
+            fs::copy(&side, folder.join(side.file_name().unwrap_or_default()))?;
+        }
+        Ok(Self { bytes, case: folder.join("case").with_extension(file.extension().unwrap_or_default()) })
+    }
 }
