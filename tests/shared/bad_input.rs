@@ -59,6 +59,7 @@ fn an_index_out_of_range_is_named() {
         ("/scene", json!(7), "scene 7"),
         ("/animations/0/channels/0/sampler", json!(7), "sampler 7"),
         ("/animations/0/channels/0/target/node", json!(7), "node 7"),
+        ("/animations/0/channels/0/target/path", json!("Translation"), "does not define"),
         ("/accessors/3/count", json!(1), "1 values for 2 keys"),
     ];
     for (pointer, value, cause) in cases {

@@ -159,6 +159,9 @@ fn check_animation(document: &Document, animation: &Animation) -> Result<()> {
         let fits = match channel.target.path.as_str() {
             "translation" | "scale" => values.shape == Shape::Vec3 && values.count == slots,
             "rotation" => values.shape == Shape::Vec4 && values.count == slots,
+            path if path != "weights" && !channel.target.rest.contains_key("extensions") => {
+                return Err(Error::damaged(format!("a channel moves \"{path}\", which glTF does not define")));
+            }
             _ => values.count > 0 && values.count.is_multiple_of(slots),
         };
         require(fits, || {
