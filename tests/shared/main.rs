@@ -1,10 +1,12 @@
 //! What every tool shares: reading and writing models, limits, folders, and faults of the system.
 
 mod bad_input;
+mod every_tool;
 mod folders;
 mod limits;
 mod manual;
 mod outside;
+mod properties;
 mod raw;
 mod reading;
 #[cfg(target_os = "linux")]

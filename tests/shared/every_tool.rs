@@ -1,0 +1,120 @@
+//! The promises that each tool has to keep by itself.
+
+use crate::raw::Raw;
+use serde_json::json;
+use std::sync::LazyLock;
+use testkit::figures::{Arms, Humanoid, Prop};
+use testkit::{Run, Sandbox, TOOLS, check_glb, run_ok};
+
+/// Each tool at its usual work, and whether that is on a character or on a statue.
+const JOBS: [(&str, &str, &str); TOOLS.len()] = [
+    ("inspect", "character.glb", "--gate character --json"),
+    ("deground", "statue.glb", ""),
+    ("weld", "statue.glb", "--drop-hidden"),
+    ("decimate", "character.glb", "--ratio 0.3"),
+    ("rig", "statue.glb", ""),
+    ("transfer", "statue.glb", "--donor donor.glb"),
+    ("clipmerge", "character.glb", "donor.glb"),
+    ("animate", "character.glb", "--clips run"),
+    ("patch", "character.glb", ""),
+    ("convert", "character.glb", ""),
+    ("preview", "character.glb", "--size 96"),
+    ("paint", "character.glb", "--blur"),
+];
+
+static FILES: LazyLock<[(&str, Vec<u8>); 3]> = LazyLock::new(|| {
+    let statue = Humanoid { arms: Arms::Down { gap: -0.015 }, prop: Some(Prop::Cup), ..Humanoid::default() };
+    let walking = |figure: Humanoid| {
+        run_ok("animate", &["--clips", "walk"], &run_ok("rig", &["--body", "humanoid"], &figure.statue().document()))
+    };
+    let documents = [
+        ("statue.glb", Humanoid { plinth: true, ..statue }.statue().document()),
+        ("character.glb", walking(statue)),
+        ("donor.glb", walking(Humanoid::default())),
+    ];
+    documents.map(|(name, document)| (name, document.to_glb().unwrap()))
+});
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::default();
+    FILES.iter().for_each(|(name, bytes)| sandbox.write(name, bytes));
+    sandbox
+}
+
+fn run(sandbox: &Sandbox, tool: &str, input: &str, flags: &str) -> Run {
+    sandbox.run(tool, &Vec::from_iter([input].into_iter().chain(flags.split_whitespace())), &[])
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_number_of_threads() {
+    let sandbox = sandbox();
+    for (tool, input, flags) in JOBS {
+        let [one, many] = ["1", "5"].map(|threads| {
+            let mut command = sandbox.command(tool);
+            command.arg(input).args(flags.split_whitespace()).env("RAYON_NUM_THREADS", threads).output().unwrap()
+        });
+        assert!(!one.stdout.is_empty(), "{}", String::from_utf8_lossy(&one.stderr));
+        assert!(one == many, "{tool} differs");
+    }
+}
+
+#[test]
+fn a_folder_goes_on_past_a_bad_model() {
+    for (tool, input, flags) in JOBS.into_iter().filter(|job| job.0 != "preview") {
+        let sandbox = sandbox();
+        sandbox.write("in/a.glb", "<html>");
+        sandbox.write("in/b.glb", sandbox.read(input));
+        let run = run(&sandbox, tool, "in", &format!("{flags} -o out --report log"));
+        let log = String::from_utf8(sandbox.read("log")).unwrap();
+        let errors: Vec<bool> = log.lines().map(|line| line.contains(r#""status":"error""#)).collect();
+        assert_eq!((run.status, errors), (2, vec![true, false]), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_model_without_a_body_is_passed_or_refused_with_the_cause() {
+    let cases = [
+        (Raw::square(), "flat"),
+        (Raw::square().with("/nodes/0/scale", json!([0, 0, 0])), "scale of zero"),
+        (Raw::square().with("/nodes/0/scale", json!([1e30, 1e30, 1e30])), "too large"),
+        (Raw::square().with("/meshes/0/primitives/0/mode", json!(0)), "no triangles"),
+        (Raw::square().with("/nodes", json!([{}])), "no triangles"),
+    ];
+    let sandbox = sandbox();
+    for (raw, cause) in cases {
+        sandbox.write("odd.glb", raw.glb());
+        for (tool, _, flags) in JOBS {
+            let run = run(&sandbox, tool, "odd.glb", flags);
+            match (tool, run.status) {
+                ("rig" | "transfer", _) => run.assert_error(cause),
+                (_, 2) => run.assert_error("odd.glb: "),
+                ("inspect" | "preview", status) => assert!(status == 0 || status == 1),
+                _ => _ = run.model(),
+            }
+        }
+    }
+}
+
+#[test]
+fn names_become_neither_terminal_escapes_nor_paths() {
+    let sandbox = sandbox();
+    let mut document = check_glb(&sandbox.read("character.glb"));
+    let name = |index: usize| Some(format!("../../\u{1b}[2J\u{9b}\u{202e}{index}"));
+    document.nodes.iter_mut().enumerate().for_each(|(index, node)| node.name = name(index));
+    document.meshes[0].name = name(0);
+    document.animations[0].name = name(0);
+    let mut image = glbcore::document::Image::png(&image::RgbaImage::new(1, 1)).unwrap();
+    image.rest.insert("name".into(), name(0).into());
+    document.images.push(image);
+    sandbox.save("named.glb", &document);
+
+    let more = [("inspect", ""), ("inspect", "--gate character"), ("preview", "--weights none"), ("animate", "--list")];
+    for (tool, flags) in JOBS.map(|job| (job.0, job.2)).into_iter().chain(more) {
+        let run = run(&sandbox, tool, "named.glb", flags);
+        let printed = run.stderr + str::from_utf8(&run.stdout).unwrap_or_default();
+        assert!(!printed.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{tool}: {printed:?}");
+    }
+    assert_eq!(run(&sandbox, "convert", "named.glb", "-o a/b/c/named.gltf").status, 0);
+    let entries = |folder: &str| sandbox.path(folder).read_dir().unwrap().count();
+    assert_eq!(["a", "a/b", "a/b/c"].map(entries), [1, 1, 3]);
+}
