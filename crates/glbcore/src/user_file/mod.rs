@@ -188,6 +188,8 @@ fn syntax_error(text: &str, error: &serde_json::Error) -> Error {
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let remedy = if error.is_eof() {
         "The file ends early: close its quotes and brackets"
+    } else if line.contains("NaN") || line.contains("Infinity") {
+        "JSON has no NaN or Infinity: write a number"
     } else if line.contains(['\u{201C}', '\u{201D}', '\'']) {
         "JSON takes straight double quotes"
     } else {

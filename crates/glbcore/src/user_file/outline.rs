@@ -15,7 +15,7 @@ fn first_token(text: &str) -> &str {
             closes
         };
         inside.bytes().position(closes).map(|place| place + 2)
-    } else if text.starts_with("//") {
+    } else if text.starts_with("//") || text.starts_with("```") {
         text.find('\n')
     } else if let Some(inside) = text.strip_prefix("/*") {
         inside.find("*/").map(|place| place + 4)
@@ -35,12 +35,13 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Blanks comments, trailing commas and unusual spaces, and leaves every line where it was.
+/// Blanks comments, Markdown fences, trailing commas and unusual spaces, and leaves every line where it was.
+/// `1.0` loses its fraction, so that it can serve as a whole number.
 pub(super) fn strict_json(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut strict, mut last_comma) = (String::with_capacity(text.len()), None);
     for token in tokens(&text) {
-        if token.starts_with("//") || token.starts_with("/*") || token.trim().is_empty() {
+        if ["//", "/*", "```"].iter().any(|start| token.starts_with(start)) || token.trim().is_empty() {
             strict.extend(token.chars().map(|character| if character == '\n' { '\n' } else { ' ' }));
             continue;
         }
@@ -48,7 +49,10 @@ pub(super) fn strict_json(text: &str) -> String {
             strict.replace_range(comma..=comma, " ");
         }
         last_comma = (token == ",").then_some(strict.len());
-        strict.push_str(token);
+        match token.strip_suffix(".0").filter(|whole| whole.parse::<u32>().is_ok()) {
+            Some(whole) => strict.extend([whole, "  "]),
+            None => strict.push_str(token),
+        }
     }
     strict
 }

@@ -48,6 +48,7 @@ fn reads_what_editors_save() {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("```json\n{}\n```\n", TEXT.replace(": 1,", ": 1.0,")).into_bytes(),
         TEXT.replace("\"Hips\"", "\"Hips\", // the pelvis").replace("0.5", "/* half */\u{A0}0.5").into_bytes(),
     ];
     for bytes in saved {
@@ -64,6 +65,7 @@ fn a_misspelling_gets_its_line_and_the_nearest_name() {
 #[test]
 fn other_mistakes_get_their_line() {
     assert_refused("0.5,", "0.5", "line 7: invalid JSON");
+    assert_refused("0.5", "NaN", "JSON has no NaN");
     assert_refused("0.5", "1e60", "line 6: 1e60 is too large");
     assert_refused("0.5", "\"wide\"", "expected a number, found string \"wide\"");
     assert_refused("\"radius\": 0.5,", "", "the key \"radius\" is missing");
