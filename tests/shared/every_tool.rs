@@ -74,7 +74,7 @@ fn a_folder_goes_on_past_a_bad_model() {
 #[test]
 fn a_model_without_a_body_is_passed_or_refused_with_the_cause() {
     let cases = [
-        (Raw::square(), "flat"),
+        (Raw::square().with("/nodes/0/rotation", json!([0.1, 0.3, 0.3, 0.9])), "flat sheet"),
         (Raw::square().with("/nodes/0/scale", json!([0, 0, 0])), "scale of zero"),
         (Raw::square().with("/nodes/0/scale", json!([1e30, 1e30, 1e30])), "too large"),
         (Raw::square().with("/meshes/0/primitives/0/mode", json!(0)), "no triangles"),

@@ -70,6 +70,22 @@ impl Surface {
         (0..self.triangles.len()).map(|triangle| f64::from(self.area_normal(triangle).length())).sum::<f64>() as f32
     }
 
+    /// Whether all of it lies in one plane, at any angle.
+    pub fn is_flat(&self) -> bool {
+        // As a share of the length. A flounder or a leaf is ten times as thick.
+        const THICKNESS: f32 = 0.002;
+        let farthest = |distance: &dyn Fn(Vec3) -> f32| {
+            let measured = self.positions.iter().map(|&point| (point, distance(point)));
+            measured.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+        };
+        let center = self.bounds().center();
+        let start = farthest(&|point| point.distance(center)).0;
+        let (end, length) = farthest(&|point| point.distance(start));
+        let across = |point: Vec3| (point - start).cross((end - start) / length);
+        let normal = across(farthest(&|point| across(point).length()).0).normalize_or_zero();
+        farthest(&|point| (point - start).dot(normal).abs()).1 < THICKNESS * length
+    }
+
     /// A third of the area of the triangles around each vertex.
     pub fn vertex_areas(&self) -> Vec<f32> {
         let mut areas = vec![0.0; self.positions.len()];

@@ -1,9 +1,9 @@
 //! What fitting a skeleton to a shape takes and gives, for every kind of body.
 
 use super::creature::Study;
-use crate::Result;
 use crate::character::{Body, Role, Skeleton};
 use crate::geometry::Surface;
+use crate::{Error, Result};
 use glam::Vec3;
 use std::collections::BTreeMap;
 
@@ -35,6 +35,12 @@ impl Fit {
 
 /// Fits the skeleton of a kind of body, or of the kind that the shape suggests. The surface has some area.
 pub fn fit(surface: &Surface, body: Option<Body>, hints: &Hints) -> Result<Fit> {
+    if hints.pins.is_empty() && surface.is_flat() {
+        return Err(Error::new(
+            "it is a flat sheet, with no body to find joints in",
+            "Generate it again as a solid, or place every joint with --skeleton",
+        ));
+    }
     let study = Study::of(surface, hints)?;
     let only_humanoids_have =
         |role: &Role| !matches!(role, Role::Root | Role::Hips | Role::Head | Role::Jaw | Role::Eye(_) | Role::Link(..));
