@@ -4,13 +4,15 @@ use crate::tools::{PIPELINE, Tools};
 use crate::{Result, workspace};
 use image::{RgbImage, imageops};
 
-const HEIGHT: u32 = 480;
-/// From left to right: the statue, its skeleton, and its walk.
+/// From left to right: the statue, its skeleton, and its walk. The sizes make each `HEIGHT` high under its caption.
 const PANELS: [&str; 3] = [
     "glb-preview {input} --view angle --size 480",
-    "glb-preview {output} --view front --size 480 --clip idle --frames 1 --skeleton",
-    "glb-preview {output} --view angle --size 800 --clip walk --frames 3",
+    "glb-deground {input} | glb-rig --body humanoid | glb-preview --view front --size 480",
+    "glb-preview {output} --view angle --size 800 --clip walk --frames 4",
 ];
+const HEIGHT: u32 = 480;
+/// White, between the panels.
+const GAP: u32 = 8;
 
 pub fn run() -> Result {
     let (tools, scratch) = (Tools::build("dev")?, tempfile::tempdir()?);
@@ -24,12 +26,13 @@ pub fn run() -> Result {
     let mut panels = Vec::new();
     for line in PANELS {
         tools.run(&format!("{line} -o {{panel}}"), &paths)?;
-        panels.push(image::open(&panel)?.resize(u32::MAX, HEIGHT, imageops::FilterType::Lanczos3).into_rgb8());
+        panels.push(image::open(&panel)?.into_rgb8());
     }
-    let (mut picture, mut left) = (RgbImage::new(panels.iter().map(RgbImage::width).sum(), HEIGHT), 0);
+    let width = panels.iter().map(|panel| panel.width() + GAP).sum::<u32>() - GAP;
+    let (mut picture, mut left) = (RgbImage::from_pixel(width, HEIGHT, [u8::MAX; 3].into()), 0);
     for panel in &panels {
-        imageops::replace(&mut picture, panel, left, 0);
-        left += i64::from(panel.width());
+        imageops::replace(&mut picture, panel, left, i64::from(HEIGHT) - i64::from(panel.height()));
+        left += i64::from(panel.width() + GAP);
     }
     let folder = workspace().join("docs/images");
     std::fs::create_dir_all(&folder)?;
