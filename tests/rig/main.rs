@@ -1,13 +1,18 @@
-//! glb-rig, run as a user runs it. `tests/binding.rs` tests where the joints go and what the weights are.
+//! glb-rig, run as a user runs it.
 
+mod fitting;
+mod freeing;
 mod names;
 mod parts;
 mod placing;
+mod reskin;
 mod skeleton_files;
+mod weights;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use glbcore::character::{Figure, Hierarchy, Pose, Rig, Role};
 use glbcore::document::{Attribute, Document};
+use glbcore::geometry::Surface;
 use std::sync::LazyLock;
 use testkit::figures::{self, Arms, Humanoid, Statue};
 
@@ -55,4 +60,33 @@ fn weight_of(model: &Document, node: usize) -> f32 {
 #[track_caller]
 fn assert_near(a: Vec3, b: Vec3, within: f32) {
     assert!(a.distance(b) <= within, "{a} is not {b}");
+}
+
+/// Rigs a humanoid where it stands.
+fn rig_in_place(document: &Document, flags: &[&str]) -> testkit::Run {
+    testkit::run("rig", &[&["--body", "humanoid", "--keep-transform"], flags].concat(), document)
+}
+
+/// The least and the most weight that a bone and those below it have on the vertices in a region, which has some.
+#[track_caller]
+fn limb_weights(model: &Document, role: Role, region: impl Fn(Vec3) -> bool) -> (f32, f32) {
+    let binding = testkit::rigs::binding(model);
+    let limb = &binding.joints[binding.with_role(role).unwrap()].limb;
+    let inside = binding.surface.positions.iter().enumerate().filter(|(_, position)| region(**position));
+    let weights = inside.map(|(vertex, _)| binding.weight_on(vertex, limb));
+    weights.map(|weight| (weight, weight)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).expect("an empty region")
+}
+
+/// The surface after one bone has turned by a vector of degrees.
+fn turned(model: &Document, role: Role, degrees: Vec3) -> Surface {
+    let binding = testkit::rigs::binding(model);
+    let turn = (binding.with_role(role).unwrap(), Quat::from_scaled_axis(degrees.map(f32::to_radians)));
+    Surface { positions: binding.moved(&binding.changes(&[turn])), ..binding.surface }
+}
+
+/// The area that triangles gain beyond twice their own, as a share of the whole.
+fn fan(model: &Document, posed: &Surface) -> f32 {
+    let rest = Figure::read(model).surface();
+    let gain = |it: usize| (posed.area_normal(it).length() - 2.0 * rest.area_normal(it).length()).max(0.0);
+    (0..rest.triangles.len()).map(gain).sum::<f32>() / rest.area()
 }

@@ -1,7 +1,7 @@
 //! A coarse copy of a dense surface, by vertex clustering (Rossignac and Borrel 1993). Points merge only along
 //! edges, so a hand never merges with the thigh beside it.
 
-use super::heat::{Mix, add_to_mix};
+use super::heat::Mix;
 use super::{DisjointSets, Surface};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
@@ -57,10 +57,11 @@ impl Clusters {
                 let far = self.surface.positions[cluster as usize].distance(position) / (BLEND_RADIUS * self.cell);
                 let share = (1.0 - far * far).max(0.0).powi(3) + if cluster == own { 1e-4 } else { 0.0 };
                 total += share;
-                mixes[cluster as usize].iter().for_each(|&(channel, it)| add_to_mix(&mut mix, channel, it * share));
+                mix.extend(mixes[cluster as usize].iter().map(|&(channel, amount)| (channel, amount * share)));
             }
-            mix.iter_mut().for_each(|pair| pair.1 /= total);
-            mix
+            mix.sort_by_key(|pair| pair.0);
+            let sum = |run: &[(u32, f32)]| (run[0].0, run.iter().map(|pair| pair.1).sum::<f32>() / total);
+            mix.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
         };
         fine.positions.par_iter().zip(&self.of_point).map(at_point).collect()
     }

@@ -1,7 +1,7 @@
 //! A box of cubic cells. Values are kept beside it, in lists with one entry per cell.
 
 use super::Bounds;
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 /// Empty cells on every side, so that the neighbours of a filled cell always exist.
 const MARGIN: i32 = 2;
@@ -27,6 +27,7 @@ impl Grid {
     }
 
     /// How far apart in a list the neighbours along each axis are.
+    #[inline]
     pub fn strides(&self) -> [usize; 3] {
         [1, self.counts.x as usize, (self.counts.x * self.counts.y) as usize]
     }
@@ -61,21 +62,25 @@ impl Grid {
     }
 
     /// The eight cells whose centres surround a point, and where the point lies between them.
-    #[inline]
+    #[inline(always)]
     pub fn surrounding(&self, point: Vec3) -> ([usize; 8], Vec3) {
-        let local = self.local(point).max(Vec3::ZERO).min(self.counts.as_vec3() - 1.001);
+        let local = Vec3A::from(point - self.origin) / self.cell;
+        let local = local.max(Vec3A::ZERO).min(self.counts.as_vec3a() - 1.001);
         let low = local.as_ivec3();
-        let (first, [_, y, z]) = (self.index(low), self.strides());
-        ([0, 1, y, y + 1, z, z + 1, z + y, z + y + 1].map(|step| first + step), local - low.as_vec3())
+        let (at, [_, y, z]) = (self.index(low), self.strides());
+        let cells = [at, at + 1, at + y, at + y + 1, at + z, at + z + 1, at + z + y, at + z + y + 1];
+        (cells, (local - low.as_vec3a()).into())
     }
 
-    /// Trilinear interpolation.
-    #[inline]
+    /// Trilinear interpolation. The searches spend most of their time here.
+    #[inline(always)]
     pub fn sample(&self, values: &[f32], point: Vec3) -> f32 {
         let (cells, share) = self.surrounding(point);
-        let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
-        let row = |i: usize| mix(values[cells[i]], values[cells[i + 1]], share.x);
-        mix(mix(row(0), row(2), share.y), mix(row(4), row(6), share.y), share.z)
+        let near = Vec4::new(values[cells[0]], values[cells[1]], values[cells[2]], values[cells[3]]);
+        let far = Vec4::new(values[cells[4]], values[cells[5]], values[cells[6]], values[cells[7]]);
+        let square = near + (far - near) * share.z;
+        let row = square.xy() + (square.zw() - square.xy()) * share.y;
+        row.x + (row.y - row.x) * share.x
     }
 
     /// The 26 neighbours of a cell: the step in the list, and the distance in cells. Nearest first.

@@ -38,7 +38,8 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     let rows = coarse.positions.len();
     let (mut heat, mut values) = (vec![0.0; rows], faer::Mat::<f64>::zeros(rows, channels));
     for (point, (source, area)) in sources.iter().zip(surface.vertex_areas()).enumerate() {
-        let held = (f64::from(area) / f64::from(source.reach).powi(2)).max(LEAST_HEAT).min(1.0 / LEAST_HEAT);
+        let held = (f64::from(area) / f64::from(source.reach.max(f32::MIN_POSITIVE)).powi(2))
+            .clamp(LEAST_HEAT, 1.0 / LEAST_HEAT);
         heat[row_of(point)] += held;
         source.mix.iter().for_each(|&(to, amount)| values[(row_of(point), to as usize)] += held * f64::from(amount));
     }
@@ -89,12 +90,4 @@ fn matrix(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>, heat
     }
     diagonal.into_iter().enumerate().for_each(|(row, sum)| upper.set(row, row, sum));
     upper
-}
-
-/// Adds an amount to its channel.
-pub fn add_to_mix(mix: &mut Mix, channel: u32, amount: f32) {
-    match mix.iter_mut().find(|known| known.0 == channel) {
-        Some(known) => known.1 += amount,
-        None => mix.push((channel, amount)),
-    }
 }

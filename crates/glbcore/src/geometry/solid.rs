@@ -94,12 +94,16 @@ impl Solid {
 
     /// Per cell, whether it is inside and within one of these balls, given as cell and radius.
     pub fn covered_by(&self, balls: impl IntoIterator<Item = (usize, f32)>) -> Vec<bool> {
-        let mut powers = vec![f32::INFINITY; self.depths.len()];
+        // The zeros outside cover nothing inside, and cost nothing until they are touched.
+        let mut powers = vec![0.0f32; self.depths.len()];
+        self.cells.iter().for_each(|&index| powers[index as usize] = f32::INFINITY);
         for (index, radius) in balls.into_iter().filter(|&(index, _)| self.depths[index] > 0.0) {
             powers[index] = powers[index].min(-(radius / self.grid.cell).powi(2));
         }
         spread_squared(&self.grid, &self.cells, |index| self.depths[index] > 0.0, &mut powers);
-        powers.iter().map(|&power| power <= 0.0).collect()
+        let mut covered = vec![false; powers.len()];
+        self.cells.iter().for_each(|&index| covered[index as usize] = powers[index as usize] <= 0.0);
+        covered
     }
 }
 

@@ -31,8 +31,8 @@ pub(super) fn voxelise(surface: &Surface, grid: &Grid) -> Vec<bool> {
     let mut votes = vec![Votes::default(); grid.cell_count()];
     for (axis, crossings) in crossings.iter().enumerate() {
         for line in crossings.chunk_by(|a, b| a.line == b.line) {
-            let cells = votes[lines[axis][line[0].line as usize]..].iter_mut().step_by(grid.strides()[axis]);
-            vote(line, cells.take(grid.counts[axis] as usize));
+            let first = lines[axis][line[0].line as usize];
+            vote(line, &mut votes[first..], grid.strides()[axis], grid.counts[axis] as usize);
         }
     }
     // Enclosed cells count whatever the winding, which fills hollow shells.
@@ -40,8 +40,9 @@ pub(super) fn voxelise(surface: &Surface, grid: &Grid) -> Vec<bool> {
 
     // Capes and blades slip between cell centres. Only they get cells of their own, so narrow gaps stay open.
     let mut inside = filled.clone();
+    let [_, y, z] = grid.strides();
     let has_company = |cell: usize, stride: usize| filled[cell + stride] || filled[cell - stride];
-    let is_bulk = |cell: usize| filled[cell] && grid.strides().into_iter().all(|stride| has_company(cell, stride));
+    let is_bulk = |cell: usize| filled[cell] && has_company(cell, 1) && has_company(cell, y) && has_company(cell, z);
     let mut keep = |local: Vec3| {
         let point = grid.origin + local * grid.cell;
         if !grid.surrounding(point).0.iter().any(|&cell| is_bulk(cell)) {
@@ -69,8 +70,9 @@ fn crossings(points: &[Vec3], triangles: &[[u32; 3]], grid: &Grid, axis: usize) 
     let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
     let mut found = Vec::new();
     for triangle in triangles {
-        let corners = triangle.map(|vertex| points[vertex as usize]);
-        let [a, b, c] = corners.map(|corner| Vec2::new(corner[u], corner[v]) + RAY_SHIFT);
+        let corners = [points[triangle[0] as usize], points[triangle[1] as usize], points[triangle[2] as usize]];
+        let flat = |corner: Vec3| Vec2::new(corner[u], corner[v]) + RAY_SHIFT;
+        let (a, b, c) = (flat(corners[0]), flat(corners[1]), flat(corners[2]));
         let (low, high) = (a.min(b).min(c).as_uvec2() + 1, a.max(b).max(c).as_uvec2());
         for row in low.y..=high.y {
             for column in low.x..=high.x {
@@ -79,7 +81,7 @@ fn crossings(points: &[Vec3], triangles: &[[u32; 3]], grid: &Grid, axis: usize) 
                 let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
                 let total = shares.element_sum();
                 if total != 0.0 && (shares * total.signum()).min_element() >= 0.0 {
-                    let at = shares.dot(Vec3::from(corners.map(|corner| corner[axis]))) / total;
+                    let at = shares.dot(Vec3::new(corners[0][axis], corners[1][axis], corners[2][axis])) / total;
                     found.push(Crossing { line: row * grid.counts[u] as u32 + column, at, entering: total < 0.0 });
                 }
             }
@@ -89,16 +91,18 @@ fn crossings(points: &[Vec3], triangles: &[[u32; 3]], grid: &Grid, axis: usize) 
     found
 }
 
-fn vote<'a>(line: &[Crossing], cells: impl Iterator<Item = &'a mut Votes>) {
+fn vote(line: &[Crossing], votes: &mut [Votes], stride: usize, count: usize) {
     let turn = |crossing: &Crossing| if crossing.entering { 1 } else { -1 };
     let total: i32 = line.iter().map(turn).sum();
-    let (mut passed, mut winding) = (0, 0);
-    for (at, votes) in cells.enumerate() {
-        while passed < line.len() && line[passed].at < at as f32 {
-            winding += turn(&line[passed]);
-            passed += 1;
+    let (mut from, mut winding) = (0, 0);
+    for passed in 0..=line.len() {
+        let to = line.get(passed).map_or(count, |next| (next.at as usize + 1).min(count));
+        let blocked = u8::from(passed > 0) + u8::from(passed < line.len());
+        let wound = u8::from(winding != 0) + u8::from(winding != total);
+        for cell in from..to {
+            let votes = &mut votes[cell * stride];
+            (votes.blocked, votes.wound) = (votes.blocked + blocked, votes.wound + wound);
         }
-        votes.blocked += u8::from(passed > 0) + u8::from(passed < line.len());
-        votes.wound += u8::from(winding != 0) + u8::from(winding != total);
+        (from, winding) = (to, winding + line.get(passed).map_or(0, turn));
     }
 }

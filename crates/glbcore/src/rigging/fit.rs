@@ -4,8 +4,11 @@ use super::creature::Study;
 use crate::character::{Body, Role, Skeleton};
 use crate::geometry::Surface;
 use crate::{Error, Result};
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use std::collections::BTreeMap;
+
+/// Steps along the longest side, far finer than any voxel.
+const LATTICE: f32 = 4096.0;
 
 /// What the user has settled already. Points are in the surface's space.
 #[derive(Debug, Clone, Default)]
@@ -41,6 +44,18 @@ pub fn fit(surface: &Surface, body: Option<Body>, hints: &Hints) -> Result<Fit> 
             "Generate it again as a solid, or place every joint with --skeleton",
         ));
     }
+    // The searches break ties by the last bits. On a lattice, a scaled or moved copy gives them the same numbers.
+    let bounds = surface.bounds();
+    let (centre, step) = (bounds.center(), bounds.longest_side() / LATTICE);
+    let positions = surface.positions.iter().map(|&point| ((point - centre) / step).round() / LATTICE).collect();
+    let pins = hints.pins.iter().map(|(&role, &pin)| (role, (pin - centre) / step / LATTICE)).collect();
+    let mut fit =
+        fit_unit(&Surface { positions, triangles: surface.triangles.clone() }, body, &Hints { pins, ..*hints })?;
+    fit.skeleton.transform(Mat4::from_translation(centre) * Mat4::from_scale(Vec3::splat(step * LATTICE)));
+    Ok(fit)
+}
+
+fn fit_unit(surface: &Surface, body: Option<Body>, hints: &Hints) -> Result<Fit> {
     let study = Study::of(surface, hints)?;
     let only_humanoids_have =
         |role: &Role| !matches!(role, Role::Root | Role::Hips | Role::Head | Role::Jaw | Role::Eye(_) | Role::Link(..));

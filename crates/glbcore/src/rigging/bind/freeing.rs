@@ -84,7 +84,10 @@ impl Freeing<'_> {
     fn parts(&self, point: Vec3, own: &Label, other: &Label) -> bool {
         let kind = |label: &Label| self.territory.limbs.all[label.limb].kind;
         match (kind(own), kind(other), self.stride) {
-            (Kind::Arm(_), ..) => own.cover == Cover::Prop || self.is_clear(own.limb, point),
+            (Kind::Arm(_), ..) => {
+                let is_held = own.cover == Cover::Growth && self.territory.limbs.hand_of(own.bone).is_some();
+                is_held || own.cover == Cover::Prop || self.is_clear(own.limb, point)
+            }
             (_, Kind::Arm(_), _) => false,
             _ if own.cover == Cover::Skirt || other.cover == Cover::Skirt => false,
             (Kind::Leg(_), Kind::Leg(_), Some(stride)) => stride.is_parted_at(point),

@@ -2,7 +2,8 @@
 
 use super::hide::Touch;
 use super::limbs::{Kind, TRUNK};
-use super::pieces::{Piece, pieces};
+use super::pieces::{Contact, Piece, pieces};
+use super::rods::rods;
 use super::stride::Stride;
 use super::territory::{Cover, Label, Territory};
 use crate::character::Role;
@@ -15,6 +16,8 @@ const FOREARM_GRIP: f32 = 1.5;
 const FIST: f32 = 0.3;
 /// A prop reaches at least this far from the flesh of the arm, as a share of the size. Less is a finger or a cuff.
 const PROP_REACH: f32 = 0.07;
+/// A rod's knob lies within this share of the size from its axis.
+const ROD_REACH: f32 = 0.06;
 /// A second hand holds a prop too when its grip is at least this share of the first's.
 const SECOND_GRIP: f32 = 0.1;
 /// Less of the surface than this is a fold or a buckle, and no garment.
@@ -40,25 +43,42 @@ pub(super) fn dress(territory: &mut Territory, stride: Option<&Stride>) -> Dress
     let mut claims: Vec<Option<Label>> = pieces.iter().map(|piece| wardrobe.as_ref()?.claim(piece)).collect();
     let is_two_handed = wardrobe.is_some_and(|wardrobe| wardrobe.share_props(&pieces, &mut claims));
 
-    // With paths starting in the gear too, it also wins its parts that lie against other flesh.
-    let owned = pieces.iter().zip(&claims).filter_map(|(piece, &claim)| Some((piece, claim?)));
-    let is_contested = |(piece, claim): &(&Piece, Label)| {
-        claim.cover != Cover::Skirt && piece.triangles.iter().any(|&triangle| labels[triangle].limb != claim.limb)
+    let is_prop = |claim: &Option<Label>| claim.is_some_and(|it| it.cover == Cover::Prop);
+    let rods_in = |(piece, claim)| {
+        if is_prop(claim) || !is_large(territory, piece) { Vec::new() } else { rods(territory, piece) }
     };
-    let contested =
-        owned.filter(is_contested).flat_map(|(piece, claim)| piece.triangles.iter().map(move |&it| (it, claim)));
-    let seeds: Vec<_> = contested.filter_map(|(it, claim)| Some((territory.cell(it)?, claim.bone as u16))).collect();
+    let rods: Vec<_> = pieces.iter().zip(&claims).map(rods_in).collect();
+
+    // With paths starting in the gear too, it also wins its parts that lie against other flesh.
+    let mut seeds = Vec::new();
+    for ((piece, claim), rods) in pieces.iter().zip(&claims).zip(&rods) {
+        seeds.extend(rods.iter().flat_map(|(hand, cells)| cells.iter().map(|&cell| (cell, *hand as u16))));
+        let Some(claim) = claim.filter(|claim| claim.cover != Cover::Skirt && rods.is_empty()) else { continue };
+        if piece.triangles.iter().any(|&triangle| labels[triangle].limb != claim.limb) {
+            seeds.extend(piece.triangles.iter().filter_map(|&it| Some((territory.cell(it)?, claim.bone as u16))));
+        }
+    }
     if !seeds.is_empty() {
         territory.seeds.extend(seeds);
         labels = territory.labels(&territory.flood()).0;
     }
-    for (piece, claim) in pieces.iter().zip(claims) {
+    for ((piece, claim), rods) in pieces.iter().zip(claims).zip(rods) {
+        let (grid, near) = (&territory.hide.solid.grid, ROD_REACH * territory.hide.size);
         for &triangle in &piece.triangles {
-            labels[triangle] = claim.unwrap_or(Label { cover: Cover::Growth, ..labels[triangle] });
+            let (label, centre) = (labels[triangle], territory.hide.centres[triangle]);
+            let is_on = |(hand, cells): &(usize, Vec<usize>)| {
+                label.bone == *hand && cells.iter().any(|&cell| grid.center(cell).distance(centre) < near)
+            };
+            let rod = rods.iter().any(is_on).then_some(Label { cover: Cover::Prop, ..label });
+            labels[triangle] = rod.or(claim).unwrap_or(Label { cover: Cover::Growth, ..label });
         }
     }
     stride.into_iter().for_each(|stride| stride.drape(territory, &mut labels));
     Dressed { labels, bridges, is_two_handed }
+}
+
+fn is_large(territory: &Territory, piece: &Piece) -> bool {
+    piece.area > SMALLEST_GARMENT * territory.hide.total_area
 }
 
 struct Wardrobe<'a> {
@@ -76,7 +96,7 @@ impl Wardrobe<'_> {
         let is_worn = |limb: usize| matches!(limbs.all[limb].kind, Kind::Trunk | Kind::Leg(_));
         let worn: f32 = (0..holds.len()).filter(|&limb| is_worn(limb)).map(|limb| holds[limb]).sum();
         let other = (0..holds.len()).filter(|&limb| !is_worn(limb)).max_by(|&a, &b| holds[a].total_cmp(&holds[b]));
-        let is_large = piece.area > SMALLEST_GARMENT * self.territory.hide.total_area;
+        let is_large = is_large(self.territory, piece);
         if let Some(limb) = other.filter(|&limb| holds[limb] > worn) {
             let is_own = match limbs.all[limb].kind {
                 Kind::Arm(_) => false,
@@ -107,12 +127,11 @@ impl Wardrobe<'_> {
     fn prop(&self, piece: &Piece, limb: usize) -> Option<Label> {
         let Territory { hide, limbs, radii, .. } = self.territory;
         let bone = self.strongest(piece, limb).filter(|&bone| self.grip(bone) > 1.0)?;
-        let hand = limbs.skeleton.lineage(bone).filter(|&above| limbs.is_hand(above)).last();
         let reach = radii[limb] + PROP_REACH * hide.size;
         let is_far =
             |&it: &usize| limbs.all[limb].bones.iter().all(|&bone| limbs.distance(bone, hide.centres[it]) > reach);
         let is_prop = piece.triangles.iter().any(is_far) || self.second_hand(piece, limb).is_some();
-        is_prop.then_some(Label { limb, bone: hand.unwrap_or(bone), cover: Cover::Prop })
+        is_prop.then_some(Label { limb, bone: limbs.hand_of(bone).unwrap_or(bone), cover: Cover::Prop })
     }
 
     /// A prop between both hands goes to the one where it comes out again. True when it comes out of both.
@@ -173,7 +192,7 @@ impl Wardrobe<'_> {
         let limbs = self.territory.limbs;
         let mut holds = vec![0.0; limbs.all.len()];
         let fist = FIST * self.territory.hide.size;
-        for (&bone, &length) in &piece.contacts {
+        for (&bone, &Contact { length, .. }) in &piece.contacts {
             holds[limbs.of_bone[bone]] += length + (self.grip(bone) - 1.0) * length.min(fist);
         }
         holds
@@ -182,12 +201,12 @@ impl Wardrobe<'_> {
     /// The bone of a limb that holds a piece most firmly.
     fn strongest(&self, piece: &Piece, limb: usize) -> Option<usize> {
         let own = piece.contacts.iter().filter(|(bone, _)| self.territory.limbs.of_bone[**bone] == limb);
-        own.map(|(&bone, length)| (bone, length * self.grip(bone))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+        own.map(|(&bone, it)| (bone, it.length * self.grip(bone))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
     }
 
     fn grip(&self, bone: usize) -> f32 {
         match self.territory.limbs.skeleton.bones[bone].role {
-            _ if self.territory.limbs.is_hand(bone) => GRIP,
+            _ if self.territory.limbs.hand_of(bone).is_some() => GRIP,
             Some(Role::LowerArm(_)) => FOREARM_GRIP,
             _ => 1.0,
         }

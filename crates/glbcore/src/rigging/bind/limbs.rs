@@ -83,9 +83,9 @@ impl<'a> Limbs<'a> {
         scored.min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
     }
 
-    /// Whether a bone is a hand or a part of one.
-    pub fn is_hand(&self, bone: usize) -> bool {
-        self.skeleton.lineage(bone).any(|above| matches!(self.skeleton.bones[above].role, Some(Role::Hand(_))))
+    /// The hand that a bone is, or is a part of.
+    pub fn hand_of(&self, bone: usize) -> Option<usize> {
+        self.skeleton.lineage(bone).find(|&above| matches!(self.skeleton.bones[above].role, Some(Role::Hand(_))))
     }
 
     /// Points at even shares of the way along a limb's first bones, from its root.

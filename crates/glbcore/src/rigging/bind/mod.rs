@@ -7,6 +7,7 @@ mod gear;
 mod hide;
 mod limbs;
 mod pieces;
+mod rods;
 mod stitch;
 mod stride;
 mod surgery;
@@ -83,11 +84,7 @@ pub fn bind_like(meshes: &mut [MeshData], fit: &mut Fit, arms: Arms, guide: &Gui
 
 fn bind_with(meshes: &mut [MeshData], fit: &mut Fit, arms: Arms, guide: Option<&Guide>) -> Bound {
     let mut stored = Surface::default();
-    for mesh in meshes.iter() {
-        let first = stored.positions.len() as u32;
-        stored.positions.extend(mesh.positions());
-        stored.triangles.extend(mesh.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
-    }
+    meshes.iter().for_each(|mesh| stored.append(mesh.positions(), &mesh.triangles));
     let (hide, skeleton) = (Hide::of(&stored), fit.skeleton.clone());
     let limbs = Limbs::of(&skeleton);
     let mut reports = BTreeMap::new();
@@ -135,7 +132,7 @@ fn solve<'a>(
     let (mut territory, stride) = (Territory::new(hide, limbs), Stride::of(limbs, &hide.solid));
     let gear::Dressed { mut labels, bridges, is_two_handed } = gear::dress(&mut territory, stride.as_ref());
     borders::settle(hide, limbs.all.len(), &mut labels);
-    let mut surgery = Surgery::new(hide, labels);
+    let mut surgery = Surgery::new(hide, labels, stride.as_ref().map_or(Vec3::Z, |stride| stride.ahead));
     let mut riders = vec![None; limbs.all.len()];
     for limb in free(&territory, stride.as_ref(), is_two_handed, &mut surgery) {
         let mut above = std::iter::successors(limbs.parent(limbs.all[limb].bones[0]), |&bone| limbs.parent(bone));

@@ -4,6 +4,7 @@ use super::hide::Touch;
 use super::territory::{Label, Territory};
 use crate::character::Role;
 use crate::geometry::{DisjointSets, Flood};
+use glam::Vec3;
 use std::collections::BTreeMap;
 
 /// Flesh surrounds the cells that a bone reaches for this cost, which is about that many times their depth.
@@ -16,8 +17,20 @@ const FLESH_SLACK: (f32, f32) = (1.2, 1.5);
 pub(super) struct Piece {
     pub triangles: Vec<usize>,
     pub area: f32,
-    /// By bone, the length along which the piece meets its flesh.
-    pub contacts: BTreeMap<usize, f32>,
+    /// By bone, where the piece meets its flesh.
+    pub contacts: BTreeMap<usize, Contact>,
+}
+
+#[derive(Default)]
+pub(super) struct Contact {
+    pub length: f32,
+    moment: Vec3,
+}
+
+impl Contact {
+    pub fn middle(&self) -> Vec3 {
+        self.moment / self.length.max(f32::MIN_POSITIVE)
+    }
 }
 
 pub(super) fn pieces(territory: &Territory, flood: &Flood, labels: &[Label], bridges: &[Touch]) -> Vec<Piece> {
@@ -37,7 +50,9 @@ pub(super) fn pieces(territory: &Territory, flood: &Flood, labels: &[Label], bri
     }
     for ([a, b], length) in seams().chain(touches()).filter(|&([a, b], _)| standing[a] != standing[b]) {
         let (off, flesh) = if standing[a] { (a, b) } else { (b, a) };
-        *pieces.entry(sets.find(off as u32)).or_default().contacts.entry(labels[flesh].bone).or_default() += length;
+        let contact = pieces.entry(sets.find(off as u32)).or_default().contacts.entry(labels[flesh].bone).or_default();
+        contact.length += length;
+        contact.moment += territory.cores[off] * length;
     }
     pieces.into_values().collect()
 }

@@ -10,11 +10,13 @@ use std::collections::BTreeMap;
 /// The gap that a cut leaves, as a share of the size: too fine to see, and ten times what welding closes.
 const GAP: f32 = 0.0006;
 /// A cap takes its colour this far from the cut, as a share of the size, since a crease is painted dark.
-const INLAND: f32 = 0.02;
+const INLAND: f32 = 0.04;
 
 /// The surface as it is cut. The hide's points and triangles keep their numbers, and new ones follow.
 pub(super) struct Surgery<'a> {
     hide: &'a Hide,
+    /// The way the figure faces.
+    ahead: Vec3,
     pub surface: Surface,
     pub labels: Vec<Label>,
     /// For each cap triangle, the triangle of the hide that it should look like.
@@ -34,8 +36,8 @@ pub(super) struct Incision {
 }
 
 impl<'a> Surgery<'a> {
-    pub fn new(hide: &'a Hide, labels: Vec<Label>) -> Self {
-        Self { hide, surface: hide.surface.clone(), labels, models: Vec::new() }
+    pub fn new(hide: &'a Hide, labels: Vec<Label>, ahead: Vec3) -> Self {
+        Self { hide, ahead, surface: hide.surface.clone(), labels, models: Vec::new() }
     }
 
     /// Plans to part a limb at every point where `parts(position, own label, other label)` holds for all that meet.
@@ -118,8 +120,11 @@ impl<'a> Surgery<'a> {
         }
         let inland = self.inland(&incision);
         for &[a, b, c] in &incision.caps {
+            // Colours from one bank alone run on across the cap in bands; from both, they would zigzag.
+            let lead = |point: &u32| self.surface.positions[*point as usize].dot(self.ahead);
+            let rearmost = [a, b, c].into_iter().min_by(|a, b| lead(a).total_cmp(&lead(b))).unwrap_or(a);
             for (side, cap) in [own([a, b, c]), [a, c, b]].into_iter().enumerate() {
-                let bank = incision.banks[&b][side];
+                let bank = incision.banks[&rearmost][side];
                 self.surface.triangles.push(cap);
                 self.labels.push(self.labels[bank]);
                 self.models.push(inland.get(&self.original(bank)).copied().unwrap_or(self.original(bank)));

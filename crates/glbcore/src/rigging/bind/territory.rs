@@ -166,7 +166,7 @@ impl<'a> Territory<'a> {
         for &triangle in &floating {
             let found = tree.query(&hide.centres[triangle].to_array()).nearest_one::<SquaredEuclidean<f32>>().execute();
             let other = held[found.item as usize];
-            let is_hand = bones[other].is_some_and(|bone| self.limbs.is_hand(bone.into()));
+            let is_hand = bones[other].and_then(|bone| self.limbs.hand_of(bone.into())).is_some();
             let gap = found.distance.sqrt() / if is_hand { HAND_PULL } else { 1.0 };
             let known = &mut best[sets.find(island(triangle)) as usize];
             *known = known.filter(|known| known.0 <= gap).or(Some((gap, [triangle, other])));

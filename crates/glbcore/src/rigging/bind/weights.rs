@@ -7,9 +7,9 @@ use super::stride::Stride;
 use super::surgery::Surgery;
 use super::territory::{Cover, Label, Territory};
 use crate::character::Role;
-use crate::document::Influences;
+use crate::document::{Influences, add_weight};
 use crate::geometry::Bounds;
-use crate::geometry::heat::{self, Source, Tie, add_to_mix};
+use crate::geometry::heat::{self, Source, Tie};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -191,7 +191,7 @@ impl Weigher<'_> {
             if points.iter().all(|&point| bones[labels[point as usize].bone].length() > 0.5 * bounds.longest_side()) {
                 let mut mean = Influences::new();
                 for &(bone, weight) in points.iter().flat_map(|&point| &weights[point as usize]) {
-                    add_to_mix(&mut mean, bone, weight / points.len() as f32);
+                    add_weight(&mut mean, bone, weight / points.len() as f32);
                 }
                 points.iter().for_each(|&point| weights[point as usize].clone_from(&mean));
             }

@@ -13,6 +13,8 @@ const LOWER_ARM: Usual = Usual { value: 1.4, spread: 0.2 };
 const SHOULDER_HEIGHTS: std::ops::Range<f32> = 0.36..0.88;
 /// The worth of a figure's whole height of perfect evidence, in units of log-likelihood.
 const EVIDENCE_WORTH: f32 = 45.0;
+/// The most that an upper arm scores on average. The search skips elbows that could not win with it.
+const BEST_EVIDENCE: f32 = 0.55;
 const NECK_WORTH: f32 = 12.0;
 /// How far a joint may lie from the user's pin for one unit of cost.
 const PIN_SLACK: f32 = 0.02;
@@ -103,7 +105,9 @@ impl Search<'_> {
             ends.truncate(24);
             (elbow, ends)
         };
-        places.par_iter().map(ends_of).collect()
+        let mut forearms: Vec<Forearms> = places.par_iter().map(ends_of).filter(|it| !it.1.is_empty()).collect();
+        forearms.sort_by(|a, b| b.1[0].2.total_cmp(&a.1[0].2));
+        forearms
     }
 
     fn best_arm(&self, side: usize, shoulder: Vec3, forearms: &[Forearms]) -> Option<(Arm, f32)> {
@@ -113,7 +117,8 @@ impl Search<'_> {
         let mut best = (f32::MIN, None);
         for (elbow, ends) in forearms {
             let upper = shoulder.distance(*elbow);
-            if ends.is_empty() || !(0.6..1.6).contains(&(upper / shoulder.y / UPPER_ARM.value)) {
+            let at_best = upper * BEST_EVIDENCE * EVIDENCE_WORTH / self.trunk.crown + ends[0].2;
+            if at_best <= best.0 || !(0.6..1.6).contains(&(upper / shoulder.y / UPPER_ARM.value)) {
                 continue;
             }
             let (upper_worth, usual) = (self.upper_worth(side, shoulder, *elbow), (upper * LOWER_ARM.value).ln());

@@ -51,7 +51,8 @@ impl<'a> Evidence<'a> {
         Self { solid, values }
     }
 
-    pub fn at(&self, point: Vec3) -> f32 {
+    #[inline(always)]
+    fn at(&self, point: Vec3) -> f32 {
         self.solid.grid.sample(&self.values, point)
     }
 

@@ -44,9 +44,8 @@ pub fn reskin(document: &mut Document, rigid: bool) -> Result<Reskinned> {
     let mut surface = Surface::default();
     for &(part, skin) in &parts {
         let to_world = if document.nodes[part.node].skin.is_some() { spaces[skin] } else { world[part.node] };
-        let first = surface.positions.len() as u32;
-        surface.positions.extend(part.data.positions().iter().map(|&position| to_world.transform_point3(position)));
-        surface.triangles.extend(part.data.triangles.iter().map(|triangle| triangle.map(|vertex| vertex + first)));
+        let positions = part.data.positions().iter().map(|&position| to_world.transform_point3(position));
+        surface.append(&Vec::from_iter(positions), &part.data.triangles);
     }
     let is_sound = surface.area().is_normal() && surface.positions.iter().all(|position| position.is_finite());
     if !is_sound || !joints.nodes.iter().all(|&node| world[node].is_finite()) {
