@@ -11,7 +11,7 @@ const HEAD_LENGTH: f32 = 3.3;
 /// A neck shows where the line is thinner than this share of the skull.
 const NARROW_NECK: f32 = 0.85;
 
-/// Each run of joints ends with the tip of its last bone. The tail and the neck may be empty.
+/// Each run of joints ends with the tip of its last bone. The tail, the neck and the nose may be empty.
 #[derive(Debug, Clone)]
 pub struct Backbone {
     /// From the hips to the base of the neck.
@@ -23,6 +23,8 @@ pub struct Backbone {
     /// The middle of the head.
     pub skull: Vec3,
     pub tail: Vec<Vec3>,
+    /// An elephant's trunk.
+    pub nose: Vec<Vec3>,
 }
 
 impl Backbone {
@@ -32,6 +34,7 @@ impl Backbone {
         // So it is in a sitting animal, whose shoulders are above its hips.
         let sits = front.hub.distance(rear.hub) < 0.8 * shape.radius(rear.hub).max(shape.radius(front.hub));
         let chest = if pairs > 1 && !sits { 0.0 } else { end_of_trunk(shape, &onwards) };
+        let chest = chest.min(0.55 * (onwards.length() - 0.9 * shape.radius(front.knob)).max(0.0));
         let upper = onwards.between(chest, onwards.length());
         let upper = Curve::new(upper.points().iter().copied().chain(Curve::new([front.knob, front.snout]).divided(8)));
         let head = head_joint(shape, &upper, upper.length() - front.knob.distance(front.snout));
@@ -48,6 +51,7 @@ impl Backbone {
             skull: best([front.knob, upper.at(head + 0.2 * (upper.length() - head))], |&it| shape.radius(it))
                 .unwrap_or(front.knob),
             tail: tail(shape, &rear.tail),
+            nose: nose(shape, front),
         }
     }
 
@@ -65,6 +69,7 @@ impl Backbone {
             head: [spine.end(), line.end()],
             skull: line.at(head.midpoint(length)),
             tail: joints(&tail),
+            nose: Vec::new(),
         }
     }
 
@@ -72,7 +77,15 @@ impl Backbone {
     pub fn upright(bottom: Vec3, top: Vec3) -> Self {
         let at = |share: f32| bottom.lerp(top, share);
         let spine = vec![at(0.1), at(0.28), at(0.46), at(0.64)];
-        Self { spine, chest: at(0.46), neck: Vec::new(), head: [at(0.64), top], skull: at(0.8), tail: Vec::new() }
+        Self {
+            spine,
+            chest: at(0.46),
+            neck: Vec::new(),
+            head: [at(0.64), top],
+            skull: at(0.8),
+            tail: Vec::new(),
+            nose: Vec::new(),
+        }
     }
 
     /// Shortens the neck until the head starts behind a place that belongs to it.
@@ -129,6 +142,14 @@ fn head_joint(shape: &Shape, upper: &Curve, skull: f32) -> f32 {
     let longest = |along: f32| HEAD_LENGTH * radius(along) * if along < 0.5 * length { 0.7 } else { 1.0 };
     let short_enough = (6..=20).map(|step| step as f32 / 20.0 * length).find(|&along| length - along <= longest(along));
     short_enough.unwrap_or(skull).min(skull - 0.3 * radius(skull)).max(0.4 * skull)
+}
+
+/// The joints of what hangs from the face, far beyond the snout.
+fn nose(shape: &Shape, front: &End) -> Vec<Vec3> {
+    let (way, skull) = (&front.tail, shape.radius(front.knob));
+    let nose = way.between(way.nearest(front.knob) + 1.2 * skull, way.length());
+    let hangs = nose.length() > 2.0 * skull && nose.end().y < front.snout.y - skull;
+    if hangs && shape.typical_radius(&nose) > 1.5 * shape.cell { nose.divided(5) } else { Vec::new() }
 }
 
 /// The joints along the way from the hips to the tip. Empty when that way is only the rump.

@@ -47,6 +47,7 @@ impl<'a> Builder<'a> {
         let joints = [&spine[..spine.len() - 1], &neck[..neck.len().saturating_sub(1)], &backbone.head].concat();
         let hips = self.fit.skeleton.bones.len();
         self.run(&roles, 0, &joints, frame.left());
+        self.chain(Chain::Branch(0), self.fit.skeleton.bones.len() - 1, &backbone.nose, frame.left());
         self.chain(Chain::Tail, hips, &backbone.tail, -frame.left());
     }
 

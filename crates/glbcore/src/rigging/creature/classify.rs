@@ -31,6 +31,8 @@ pub enum Outline {
     Upright,
     /// It has legs under a level trunk.
     Standing,
+    /// It is the same from several sides, as a starfish or a table is.
+    Radial,
     Legless,
 }
 
@@ -47,6 +49,8 @@ pub fn outline(shape: &Shape, stance: &Stance) -> Outline {
         return Outline::Snake(line);
     }
     let upright = match uprightness(shape, stance) {
+        // A rearing horse is about as upright as a stout person, but on far thinner legs.
+        ratio if ratio < 1.3 * UPRIGHT && has_thin_legs(shape, stance) => ratio > UPRIGHT && has_head_over_feet(shape),
         ratio if ratio > UPRIGHT && !has_bird_legs(shape, stance) => true,
         ratio => ratio > LEVEL && !pairs.is_empty() && has_head_over_feet(shape),
     };
@@ -54,6 +58,7 @@ pub fn outline(shape: &Shape, stance: &Stance) -> Outline {
         _ if upright && !is_on_all_fours(shape, stance) => Outline::Upright,
         [] => Outline::Legless,
         _ if stubs && has_tail_fin(shape, stance) => Outline::Legless,
+        _ if pairs.len() < 4 && has_no_front(shape) => Outline::Radial,
         _ => Outline::Standing,
     }
 }
@@ -61,7 +66,9 @@ pub fn outline(shape: &Shape, stance: &Stance) -> Outline {
 /// The line through a body that is little but a tube of at least this many girths.
 fn tube_of(shape: &Shape, shortest: f32, least_share: f32) -> Option<Curve> {
     let line = tube::trace(shape, None);
-    (line.length() > shortest * shape.girth && shape.share_within(shape.tube(&line, 1.4)) > least_share).then_some(line)
+    let is_round = || shape.flatness(&line) < 2.0;
+    (line.length() > shortest * shape.girth && is_round() && shape.share_within(shape.tube(&line, 1.4)) > least_share)
+        .then_some(line)
 }
 
 pub fn worm(shape: &Shape) -> Option<Curve> {
@@ -82,6 +89,16 @@ fn uprightness(shape: &Shape, stance: &Stance) -> f32 {
     let level =
         turns.map(|turn| Quat::from_rotation_y(turn as f32 * std::f32::consts::FRAC_PI_4) * stance.frame.forward);
     shape.bulk_along(Vec3::Y) / level.map(|direction| shape.bulk_along(direction)).fold(0.0, f32::max)
+}
+
+/// Whether a half, a third or a fifth of a turn brings the shape onto itself.
+fn has_no_front(shape: &Shape) -> bool {
+    let skin = || shape.solid.balls().filter(|ball| ball.1 < 1.5 * shape.cell).step_by(5);
+    [2.0, 3.0, 5.0].into_iter().any(|fold| {
+        let turn = Quat::from_rotation_y(std::f32::consts::TAU / fold);
+        let missed = skin().filter(|ball| shape.solid.depth(shape.center + turn * (ball.0 - shape.center)) == 0.0);
+        missed.count() * 50 < skin().count()
+    })
 }
 
 /// Whether the flesh over the feet goes up to the top. Over a bird's or a beast's feet lies its back.
@@ -114,15 +131,18 @@ pub fn has_tail_fin(shape: &Shape, stance: &Stance) -> bool {
 
 /// Two thin legs, with nothing thicker beside them.
 pub fn has_bird_legs(shape: &Shape, stance: &Stance) -> bool {
-    let [pair] = &stance.pairs[..] else { return false };
-    let shins = 0.5 * shape.level(pair.base()).min(0.3);
-    let is_thin = pair.mean(|leg| leg.radius) < BIRD_LEG * shape.girth;
-    is_thin && shape.cells_deeper(1.7 * BIRD_LEG).all(|(cell, _)| shape.level(shape.point(cell)) > shins)
+    let shins = stance.pairs.first().map_or(0.0, |pair| 0.5 * shape.level(pair.base()).min(0.3));
+    has_thin_legs(shape, stance)
+        && shape.cells_deeper(1.7 * BIRD_LEG).all(|(cell, _)| shape.level(shape.point(cell)) > shins)
+}
+
+fn has_thin_legs(shape: &Shape, stance: &Stance) -> bool {
+    matches!(&stance.pairs[..], [pair] if pair.mean(|leg| leg.radius) < BIRD_LEG * shape.girth)
 }
 
 /// By its legs, its wings and its tail.
 pub fn of_limbed(shape: &Shape, animal: &Limbed) -> Body {
-    let has_wings = animal.wings().next().is_some();
+    let has_wings = animal.parts.wings(shape).next().is_some();
     let tail = (!animal.backbone.tail.is_empty()).then(|| Curve::new(animal.backbone.tail.iter().copied()));
     let reptile_tail = tail.is_some_and(|tail| tail.length() > 4.0 * shape.girth && shape.flatness(&tail) < 2.2);
     match animal.stance.pairs.len() {

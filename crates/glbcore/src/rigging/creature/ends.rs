@@ -12,6 +12,9 @@ const STATIONS: usize = 9;
 /// What stands out from the trunk, beyond the largest few pieces, is spines and tufts.
 const MOST_PIECES: usize = 10;
 
+/// A smaller piece is the roughness of the grid.
+const FEWEST_CELLS: usize = 8;
+
 /// A cell that stands out from the trunk.
 #[derive(Clone, Copy)]
 struct Place {
@@ -31,15 +34,20 @@ pub struct End {
     pub snout: Vec3,
     /// From the hub to the farthest point that is no wing, ear or horn: the tail, if this is the rear.
     pub tail: Curve,
-    /// A share of the whole.
-    pub volume: f32,
 }
 
 /// The end that lies forwards, then the other.
 pub fn ends(shape: &Shape, stance: &Stance) -> [End; 2] {
     let (frame, core) = (&stance.frame, shape.point(shape.core));
-    let hubs = [stance.pairs.first(), stance.pairs.last()].map(|pair| pair.map_or(core, |pair| hub(shape, pair)));
     let outwards = [frame.forward, -frame.forward];
+    let hubs =
+        [(stance.pairs.first(), outwards[0]), (stance.pairs.last(), outwards[1])].map(|(pair, outwards)| match pair {
+            Some(pair) if stance.pairs.len() == 2 && pair.mean(|leg| leg.free) < shape.girth => {
+                haunches(shape, hub(shape, pair), outwards)
+            }
+            Some(pair) => hub(shape, pair),
+            None => core,
+        });
     let pieces = beyond_trunk(shape, stance, hubs);
     // The head and the tail are the two pieces that hold the most flesh and lead farthest out.
     let worths = [0, 1].map(|end| {
@@ -47,7 +55,7 @@ pub fn ends(shape: &Shape, stance: &Stance) -> [End; 2] {
             let flesh: f32 = places.iter().map(|place| flesh(shape, place)).sum();
             let lead: f32 =
                 places.iter().map(|it| self::flesh(shape, it) * (it.point - hubs[end]).dot(outwards[end])).sum();
-            flesh.cbrt() * shape.cell + lead / flesh.max(f32::MIN_POSITIVE)
+            flesh.cbrt() * shape.cell + 0.3 * places[0].reach + lead / flesh.max(f32::MIN_POSITIVE)
         };
         pieces.iter().map(worth).chain([0.0]).collect::<Vec<f32>>()
     });
@@ -59,8 +67,8 @@ pub fn ends(shape: &Shape, stance: &Stance) -> [End; 2] {
         let knob = knob(shape, places).unwrap_or(hub + outwards[end] * 0.5 * shape.radius(hub));
         let tail = shape.route(hub, places.first().map_or(knob, |place| place.point));
         let ahead = (knob - hub).with_y(0.0) / shape.girth + 2.0 * outwards[end];
-        let snout = snout(shape, knob, ahead.normalize_or(outwards[end]));
-        End { hub, knob, snout, tail, volume: places.len() as f32 / shape.solid.cells.len() as f32 }
+        let snout = snout(shape, hub, knob, ahead.normalize_or(outwards[end]));
+        End { hub, knob, snout, tail }
     })
 }
 
@@ -92,7 +100,8 @@ fn beyond_trunk(shape: &Shape, stance: &Stance, [front, rear]: [Vec3; 2]) -> Vec
         } else {
             0.8
         };
-        Place { point, depth, reach: flood.costs[cell] - toll * aside }
+        let is_paired = !shape.is_near(frame.onto_plane(point)) && shape.is_near(frame.mirror(point));
+        Place { point, depth, reach: if is_paired { 0.0 } else { flood.costs[cell] - toll * aside } }
     };
     let waist = frame.ahead(trunk[STATIONS / 2]);
     let stands_out = |cell: usize| {
@@ -104,11 +113,14 @@ fn beyond_trunk(shape: &Shape, stance: &Stance, [front, rear]: [Vec3; 2]) -> Vec
         let on_waist = (frame.ahead(shape.point(cell)) - waist).abs() < shape.cell && !is_head;
         !on_waist && !thighs[cell] && place(&cell).reach > 0.5 * radius
     };
-    let pieces = shape.solid.pieces(stands_out).into_iter().take(MOST_PIECES).map(|cells| {
-        let mut places: Vec<Place> = cells.iter().map(place).collect();
-        places.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach));
-        places
-    });
+    let pieces =
+        shape.solid.pieces(stands_out).into_iter().take(MOST_PIECES).filter(|cells| cells.len() >= FEWEST_CELLS).map(
+            |cells| {
+                let mut places: Vec<Place> = cells.iter().map(place).collect();
+                places.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach));
+                places
+            },
+        );
     pieces.collect()
 }
 
@@ -130,6 +142,16 @@ pub fn hub(shape: &Shape, pair: &Pair) -> Vec3 {
     best(rising, |&point| shape.solid.depth(point) - 0.25 * (point.y - start.y)).unwrap_or(start)
 }
 
+/// The paws of a sitting animal lie ahead of its hips, which are where the trunk is thickest, farther down and out.
+fn haunches(shape: &Shape, hub: Vec3, outwards: Vec3) -> Vec3 {
+    let steps = (0..=8).flat_map(|out| (0..=8).map(move |down| outwards * out as f32 - Vec3::Y * down as f32));
+    let places = steps.map(|steps| hub + steps * 0.2 * shape.girth);
+    let has_no_neck = |place: &Vec3| {
+        (1..4).all(|step| shape.solid.depth(hub.lerp(*place, step as f32 / 4.0)) >= 0.95 * shape.solid.depth(hub))
+    };
+    best(places.filter(has_no_neck), |&place| shape.solid.depth(place) - 0.1 * place.distance(hub)).unwrap_or(hub)
+}
+
 /// The deepest of the outermost places, which come first.
 fn knob(shape: &Shape, places: &[Place]) -> Option<Vec3> {
     let mut left = OUTERMOST * places.iter().map(|place| flesh(shape, place)).sum::<f32>();
@@ -144,17 +166,20 @@ fn knob(shape: &Shape, places: &[Place]) -> Option<Vec3> {
     best(thick, |place| place.depth + 0.25 * place.reach).map(|place| place.point)
 }
 
-/// The end of the longest thick ray from the skull, between level and straight down.
-pub fn snout(shape: &Shape, skull: Vec3, ahead: Vec3) -> Vec3 {
+/// The end of the ray from the skull that runs through the most flesh and leads away from the trunk at `hub`.
+pub fn snout(shape: &Shape, hub: Vec3, skull: Vec3, ahead: Vec3) -> Vec3 {
     let (across, radius) = (Vec3::Y.cross(ahead), shape.radius(skull));
-    let turns = (-4..=4).flat_map(|yaw| (-1..=5).map(move |pitch| (yaw as f32 * 0.2, pitch as f32 * 0.22)));
+    let turns = (-7..=7).flat_map(|yaw| (-1..=5).map(move |pitch| (yaw as f32 * 0.2, pitch as f32 * 0.22)));
     let rays = turns.map(|(yaw, pitch)| Quat::from_rotation_y(yaw) * Quat::from_axis_angle(across, pitch) * ahead);
-    let length = |ray: Vec3| shape.solid.reach(skull, ray).min(4.0 * radius);
-    let worth = |&ray: &Vec3| {
-        // A ray that is still deep at its end has found the neck or the chest.
-        let buried = shape.solid.depth(skull + ray * length(ray));
-        (length(ray) - 4.0 * buried) * (1.0 + ray.dot(ahead) - 0.25 * ray.y)
+    let ends = rays.map(|ray| skull + ray * shape.solid.reach(skull, ray).clamp(shape.cell / 2.0, 5.0 * radius));
+    let worth = |&end: &Vec3| {
+        // Flesh that is nearer to the trunk than the skull is belongs to the neck or the chest.
+        let flesh = |point: Vec3| {
+            let outwards = (point.distance(hub) - skull.distance(hub)) / radius;
+            (shape.solid.depth(point) / radius).min(1.0).sqrt() * (1.0 + 4.0 * outwards).clamp(-1.0, 1.0)
+        };
+        let flesh: f32 = (1..=8).map(|step| flesh(skull.lerp(end, step as f32 / 8.0))).sum();
+        flesh * end.distance(skull) * (3.0 + (end - skull).normalize_or_zero().dot(ahead - 0.3 * Vec3::Y))
     };
-    let ray = best(rays, worth).unwrap_or(ahead);
-    skull + ray * length(ray).max(shape.cell)
+    best(ends, worth).unwrap_or(skull)
 }

@@ -47,14 +47,15 @@ pub fn of_limbed(shape: &Shape, stance: &Stance, ends: &[End; 2]) -> f32 {
     // Insects and spiders carry their bulk behind, and have neither toes nor hocks.
     let (beast, bug) = if stance.pairs.len() > 2 { (0.3, 1.0) } else { (1.0, 0.0) };
     weigh([
-        (per_leg(&|leg| toes(shape, frame, leg)), 0.25, 2.0 * beast),
+        (per_leg(&|leg| toes(shape, frame, leg)), 0.25, 2.0 * (1.0 - bug)),
         (per_leg(&|leg| hock(frame, leg)), 0.06, 1.0 * beast),
         (lead(&|end| end.knob.y) / girth, 1.0, 1.2 * beast),
         (lead(&|end| ears(shape, frame, end)), 1.0, 1.5),
-        (-lead(&thin), 2.0, 1.2 * beast),
+        (-lead(&thin), 2.0, 1.2),
         (-lead(&fan), 1.0, 1.2),
-        (lead(&|end| shape.radius(end.knob)) / girth, 0.25, 1.0 * beast - 1.5 * bug),
-        (-lead(&|end| end.volume), 0.2, 2.0 * bug),
+        (lead(&|end| shape.radius(end.knob)) / girth, 0.25, 1.0 - 1.7 * bug),
+        (per_leg(&|leg| (leg.base - shape.point(shape.core)).dot(frame.forward)) / girth, 0.5, 2.0 * bug),
+        (lead(&|end| feelers(shape, frame, end)), 1.0, 1.5 * bug),
         (sweep(shape, frame), 0.1, 1.5),
         (frame.forward.z, 1.0, CONVENTION),
     ])
@@ -89,6 +90,16 @@ fn ears(shape: &Shape, frame: &Frame, end: &End) -> f32 {
         tips.map(|tip| (3.0 * tip.prominence / shape.girth).min(1.0)).sum::<f32>()
     };
     on_side(1.0).min(on_side(-1.0)).min(2.0)
+}
+
+/// How many tips beside the plane and off the floor lie well beyond an end's legs: feelers, fangs, pincers.
+fn feelers(shape: &Shape, frame: &Frame, end: &End) -> f32 {
+    let outwards = frame.forward * (end.knob - end.hub).dot(frame.forward).signum();
+    let is_feeler = |&point: &Vec3| {
+        let is_beyond = (point - end.hub).dot(outwards) > 2.0 * shape.girth;
+        is_beyond && shape.level(point) > 0.15 && !shape.is_near(frame.onto_plane(point))
+    };
+    shape.tips.iter().map(|tip| shape.point(tip.cell)).filter(is_feeler).count().min(2) as f32
 }
 
 /// Wings and fins are thickest in front: how far their flesh lies ahead of their area, over its breadth.

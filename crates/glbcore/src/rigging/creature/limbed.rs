@@ -1,12 +1,13 @@
 //! A body with a backbone and pairs of limbs: anything that walks on more than a man's two legs, flies or swims.
 
+use super::appendages::Appendages;
 use super::backbone::{Backbone, link_count};
 use super::builder::Builder;
 use super::ends::{ends, hub, snout};
 use super::frame::SYMMETRIC;
 use super::legs::{Build, Leg};
 use super::limbs::Limb;
-use super::parts::{Part, paired_parts};
+use super::parts::Part;
 use super::shape::{Shape, best, likeness};
 use super::stance::{Pair, Stance};
 use super::{facing, tube};
@@ -15,11 +16,6 @@ use crate::geometry::{Curve, Surface};
 use crate::rigging::{Fit, Hints};
 use glam::Vec3;
 
-/// A wing, a fin or an ear is this many times broader than thick; an arm or a horn is not.
-const SHEET: f32 = 1.9;
-/// Of the girth: the shortest wing, and the shortest arm.
-const SHORTEST_WING: f32 = 1.3;
-const SHORTEST_ARM: f32 = 0.8;
 /// The confidence in a leg that the user asked for and the shape does not show.
 const UNSEEN: f32 = 0.1;
 
@@ -27,10 +23,7 @@ pub struct Limbed<'a> {
     shape: &'a Shape,
     pub stance: Stance,
     pub backbone: Backbone,
-    /// Pairs on the trunk, longest first.
-    pub sheets: Vec<[Part; 2]>,
-    arms: Vec<[Part; 2]>,
-    ears: Option<[Part; 2]>,
+    pub parts: Appendages,
     facing_odds: f32,
 }
 
@@ -59,7 +52,12 @@ impl<'a> Limbed<'a> {
         // A line that runs into an open mouth stops short of the nose.
         let skull = line.at(line.length() - shape.girth);
         let line = line.between(0.0, line.length() - shape.girth);
-        let line = Curve::new(line.points().iter().copied().chain([snout(shape, skull, stance.frame.forward)]));
+        let line = Curve::new(line.points().iter().copied().chain([snout(
+            shape,
+            shape.point(shape.core) - stance.frame.forward * shape.girth,
+            skull,
+            stance.frame.forward,
+        )]));
         Self::around(shape, stance, Backbone::of_line(shape, &line, 0.5), odds)
     }
 
@@ -67,39 +65,11 @@ impl<'a> Limbed<'a> {
         if stance.symmetry > SYMMETRIC {
             backbone.centre(shape, &stance.frame);
         }
-        let line = backbone.line();
-        let head = line.nearest(backbone.head[0]);
-        let tail = backbone.tail.get(backbone.tail.len() / 2).map_or(0.0, |&joint| line.nearest(joint));
-        let neck = backbone.neck.first().map_or(head, |&base| line.nearest(base).midpoint(head));
-        let parts = paired_parts(shape, &stance.frame, &line, stance.legs());
-        let mut found = Self { shape, stance, backbone, sheets: Vec::new(), arms: Vec::new(), ears: None, facing_odds };
-        for pair in parts {
-            let mean = |measure: &dyn Fn(&Part) -> f32| measure(&pair[0]).midpoint(measure(&pair[1]));
-            let (along, length) = (mean(&|part| line.nearest(part.root)), mean(&Part::length));
-            let is_flat = mean(&Part::flatness) > SHEET;
-            // With hardly a neck, ears stand above the shoulders. Wings start behind them.
-            let before_legs = matches!(&found.stance.pairs[..], [front, _, ..] if (pair[0].root.midpoint(pair[1].root) - front.base()).dot(found.stance.frame.forward) > -0.1 * shape.girth);
-            let hangs = mean(&|part| part.tip.y - part.root.y) < 0.5 * length;
-            if along > neck || (before_legs && is_flat && length < 1.6 * shape.girth) {
-                if found.ears.is_none() && is_flat && are_ears(shape, &pair, found.backbone.skull) {
-                    found.backbone.draw_head_back(pair[0].root.midpoint(pair[1].root));
-                    found.ears = Some(pair);
-                }
-            } else if along > tail && is_flat {
-                found.sheets.push(pair);
-            } else if along > tail && hangs && length > SHORTEST_ARM * shape.girth {
-                found.arms.push(pair);
-            }
+        let parts = Appendages::sort(shape, &stance, &backbone);
+        if let Some([left, right]) = &parts.ears {
+            backbone.draw_head_back(left.root.midpoint(right.root));
         }
-        found
-    }
-
-    /// Sheets that are long enough to fly with. The two sides of a crest or a mane end together, and wings do not.
-    pub fn wings(&self) -> impl Iterator<Item = &[Part; 2]> {
-        let longest = self.sheets.first().map_or(0.0, |pair| pair[0].length());
-        let shortest = (SHORTEST_WING * self.shape.girth).max(0.5 * longest);
-        let spans = |pair: &[Part; 2]| pair[0].tip.distance(pair[1].tip) > self.shape.girth;
-        self.sheets.iter().filter(move |pair| pair[0].length() > shortest && spans(pair))
+        Self { shape, stance, backbone, parts, facing_odds }
     }
 
     /// Takes a pair of arms for legs when they are about as long as the legs: those of a leaping or rearing animal.
@@ -107,7 +77,7 @@ impl<'a> Limbed<'a> {
         let length = self.stance.legs().map(|leg| leg.free).fold(0.0, f32::max);
         let shape = self.shape;
         let limb = |part: &Part| Limb::along(shape, shape.paths.to_root(&shape.solid, shape.cell_near(part.tip)));
-        let pairs = self.arms.iter().map(|pair| Pair { legs: pair.each_ref().map(limb), quality: 0.5 });
+        let pairs = self.parts.arms.iter().map(|pair| Pair { legs: pair.each_ref().map(limb), quality: 0.5 });
         let alike = |pair: &Pair| if length > 0.0 { likeness(pair.mean(|leg| leg.free), length, 0.0) } else { 1.0 };
         let pair = best(pairs, alike).filter(|pair| alike(pair) > least_likeness)?;
         let mut stance = self.stance.clone();
@@ -152,7 +122,11 @@ impl<'a> Limbed<'a> {
                 last if last == count => Build::Hind,
                 _ => Build::Fore,
             };
-            let hub = if build == Build::Fore { self.backbone.chest } else { hub(shape, pair) };
+            let hub = match build {
+                Build::Fore if pair.quality > UNSEEN => self.backbone.chest,
+                Build::Hind if pair.quality > UNSEEN => self.backbone.spine[0],
+                _ => hub(shape, pair),
+            };
             for (side, limb) in Side::BOTH.into_iter().zip(&pair.legs) {
                 let (joints, hinge) = Leg { shape, frame, limb, side, hub }.joints(build);
                 builder.limb(Chain::Leg(side, number as u8), &joints, hinge, pair.quality);
@@ -172,36 +146,21 @@ impl<'a> Limbed<'a> {
         };
         let along_middle = |part: &Part, shares: &[f32]| rooted(&part.midline(), &line).jointed(shares);
         match body {
-            Body::Aquatic => {
-                add(self.sheets.iter().chain(&self.arms).collect(), Chain::Fin, &|it| along_middle(it, &[0.5]))
-            }
+            Body::Aquatic => add(self.parts.sheets.iter().chain(&self.parts.arms).collect(), Chain::Fin, &|it| {
+                along_middle(it, &[0.5])
+            }),
             Body::Quadruped => {}
             _ => {
-                add(self.wings().collect(), Chain::Wing, &|part| wing(shape, part, frame.forward, &line));
-                add(self.arms.iter().take(1).collect(), Chain::Arm, &|part| along_middle(part, &[0.4, 0.75]));
+                add(self.parts.wings(shape).collect(), Chain::Wing, &|part| wing(shape, part, frame.forward, &line));
+                add(self.parts.arms.iter().take(1).collect(), Chain::Arm, &|part| along_middle(part, &[0.4, 0.75]));
             }
         }
         let head = builder.fit.skeleton.find(Role::Head).unwrap_or(0);
-        for (side, ear) in Side::BOTH.into_iter().zip(self.ears.iter().flatten()) {
+        for (side, ear) in Side::BOTH.into_iter().zip(self.parts.ears.iter().flatten()) {
             builder.chain(Chain::Ear(side), head, &ear.midline().divided(2), frame.left());
         }
         builder.fit
     }
-}
-
-/// Whether two sheets stand alike on the upper part of a skull.
-fn are_ears(shape: &Shape, pair: &[Part; 2], skull: Vec3) -> bool {
-    let radius = shape.radius(skull);
-    let is_ear = |part: &Part| {
-        // Antlers and whiskers spread as widely as an ear, but their middle is empty and their ends are round.
-        let line = part.midline();
-        let is_whole = line.divided(8).into_iter().filter(|&it| shape.is_near(it)).count() >= 6
-            && shape.flatness(&line.between(0.3 * line.length(), line.length())) > 1.7;
-        let is_high = part.root.y > skull.y - 0.3 * radius && part.root.distance(skull) < 2.6 * radius;
-        is_whole && is_high && (0.5 * radius..4.0 * radius).contains(&part.length())
-    };
-    pair.iter().all(is_ear)
-        && (pair[0].midline().start().y - pair[1].midline().start().y).abs() < 0.15 * pair[0].length() + shape.cell
 }
 
 /// The joints along a wing's leading edge. `body` is the line of what it grows from.

@@ -52,9 +52,9 @@ impl Stance {
     pub fn find(shape: &Shape, yaw: Option<f32>) -> Self {
         let feet = feet(shape);
         let (frame, symmetry) = find_plane(shape, &feet, yaw);
-        let found = pair_up(shape, &frame, &feet).into_iter().filter(|pair| pair.quality > LEAST_QUALITY);
+        let found = pair_up(shape, &frame, &feet).into_iter();
         let found = found.map(|pair| Pair { legs: pair.legs.map(|leg| feet[leg].clone()), quality: pair.quality });
-        let found: Vec<Pair> = found.collect();
+        let found: Vec<Pair> = found.filter(|pair| pair.quality > LEAST_QUALITY).collect();
         let mut stance = Self { frame, symmetry, pairs: Vec::new() };
         let round = found.iter().filter(|pair| pair.mean(|leg| leg.flatness) < FLAT);
         let stoutness = |pair: &&Pair| pair.quality * pair.mean(|leg| leg.radius * leg.free / (leg.lift + 0.05));
