@@ -27,21 +27,23 @@ pub struct Collapsed {
     /// Over the source's vertices.
     pub triangles: Vec<[u32; 3]>,
     pub method: Method,
+    /// Of the worst collapse, as a share of the model's size.
+    pub error: f32,
 }
 
 /// Never empty. Over the budget only when no method can meet it.
 pub fn collapse(source: &Source, triangles: &[[u32; 3]], features: &Features, budget: usize) -> Collapsed {
-    let mut best = Collapsed { triangles: triangles.to_vec(), method: Method::Unchanged };
+    let mut best = Collapsed { triangles: triangles.to_vec(), method: Method::Unchanged, error: 0.0 };
     for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster] {
         let mut target = budget * triangles.len() / source.drawn(triangles).max(1);
         for _ in 0..MAX_CORRECTIONS {
             if source.drawn(&best.triangles) <= budget {
                 return best;
             }
-            let result = simplify(source, triangles, features, method, target);
+            let (result, error) = simplify(source, triangles, features, method, target);
             let (stored, drawn) = (result.len(), source.drawn(&result));
             if stored > 0 && drawn < source.drawn(&best.triangles) {
-                best = Collapsed { triangles: result, method };
+                best = Collapsed { triangles: result, method, error };
             }
             if stored > target {
                 break;
@@ -52,12 +54,18 @@ pub fn collapse(source: &Source, triangles: &[[u32; 3]], features: &Features, bu
     best
 }
 
-fn simplify(source: &Source, all: &[[u32; 3]], features: &Features, method: Method, target: usize) -> Vec<[u32; 3]> {
+fn simplify(
+    source: &Source,
+    all: &[[u32; 3]],
+    features: &Features,
+    method: Method,
+    target: usize,
+) -> (Vec<[u32; 3]>, f32) {
     let (indices, positions) = (all.as_flattened(), bytemuck::cast_slice(&source.surface.positions));
-    let Ok(vertices) = VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) else { return Vec::new() };
-    let target = target.clamp(1, all.len());
+    let Ok(vertices) = VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) else { return (Vec::new(), 0.0) };
+    let (target, mut error) = (target.clamp(1, all.len()), 0.0);
     let kept = if method == Method::Cluster {
-        meshopt::simplify_sloppy(indices, &vertices, 3 * target, f32::MAX, None)
+        meshopt::simplify_sloppy(indices, &vertices, 3 * target, f32::MAX, Some(&mut error))
     } else {
         let area_per_vertex = TRIANGLES_PER_VERTEX * source.surface.area() / target as f32;
         let options = if method == Method::CrossSeams { SimplifyOptions::Permissive } else { SimplifyOptions::None };
@@ -71,8 +79,8 @@ fn simplify(source: &Source, all: &[[u32; 3]], features: &Features, method: Meth
             3 * target,
             f32::MAX,
             options,
-            None,
+            Some(&mut error),
         )
     };
-    kept.as_chunks().0.to_vec()
+    (kept.as_chunks().0.to_vec(), error)
 }

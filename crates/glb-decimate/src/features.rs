@@ -2,7 +2,7 @@
 //! error can be weighed against the surface's.
 
 use crate::source::{Member, Source};
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3};
 use glbcore::character::{Hierarchy, Pose};
 use glbcore::document::Document;
 
@@ -23,7 +23,7 @@ pub struct Features {
 impl Features {
     pub fn new(document: &Document, source: &Source) -> Self {
         let any = |has: fn(&Member) -> bool| source.members.iter().any(has);
-        let uvs = !source.bare && any(|member| member.piece.data.uvs(0).is_some());
+        let uvs = !source.bare && source.members.iter().any(|member| has_uneven_uvs(source, member));
         let colors = !source.bare && any(|member| member.piece.data.attributes.contains_key("COLOR_0"));
         let deforms = any(|member| member.piece.skin.is_some() || !member.piece.data.targets.is_empty());
         let poses: Vec<_> = (0..TRIAL_POSES).filter(|_| deforms).map(|trial| trial_pose(document, trial)).collect();
@@ -55,6 +55,37 @@ impl Features {
         }
         *column += N;
     }
+}
+
+/// Where a texture lies evenly, it slides no further than the surface moves, and UVs would only slow the collapses.
+fn has_uneven_uvs(source: &Source, member: &Member) -> bool {
+    /// A side may be this many times as long or as short in the texture as the average.
+    const STRETCH: f32 = 1.5;
+    /// The shares of the triangles that may be stretched more, and of the vertices at which the texture may fold.
+    const MOST_STRETCHED: f32 = 0.1;
+    const MOST_FOLDED: f32 = 0.003;
+    const SAMPLES: usize = 1000;
+    let (data, Some(uvs)) = (&member.piece.data, member.piece.data.uvs(0)) else { return false };
+    let mut turns = vec![0u8; uvs.len()];
+    for triangle in &data.triangles {
+        let [a, b, c] = triangle.map(|vertex| uvs[vertex as usize]);
+        let turn = (b - a).perp_dot(c - a);
+        triangle.iter().for_each(|&vertex| turns[vertex as usize] |= u8::from(turn > 0.0) | u8::from(turn < 0.0) << 1);
+    }
+    let folded = turns.iter().filter(|&&turns| turns == 3).count();
+    let lengths = |triangle: &[u32; 3]| {
+        [(0, 1), (1, 2), (2, 0)].map(|(from, to)| {
+            let (ends, positions) = ([triangle[from], triangle[to]].map(|it| it as usize), &source.surface.positions);
+            let [start, end] = ends.map(|vertex| positions[member.vertices.start + vertex]);
+            Vec2::new(start.distance(end), uvs[ends[0]].distance(uvs[ends[1]]))
+        })
+    };
+    let sampled: Vec<_> = data.triangles.iter().step_by(data.triangles.len() / SAMPLES + 1).map(lengths).collect();
+    let total: Vec2 = sampled.as_flattened().iter().sum();
+    let is_even = |side: &Vec2| (1.0 / STRETCH..STRETCH).contains(&(side.y / side.x * total.x / total.y));
+    let stretched = sampled.iter().filter(|sides| !sides.iter().all(is_even)).count();
+    eprintln!("UV {} {}", folded as f32 / uvs.len() as f32, stretched as f32 / sampled.len() as f32);
+    folded as f32 > MOST_FOLDED * uvs.len() as f32 || stretched as f32 > MOST_STRETCHED * sampled.len() as f32
 }
 
 /// How long one unit of UV is on the surface, on average.

@@ -12,6 +12,7 @@ mod source;
 use assemble::Level;
 use collapse::{Collapsed, Method};
 use features::Features;
+use glam::Vec3;
 use glbcore::character::MeshGroup;
 use glbcore::cli::{Common, Job, Outcome, Output, Tool};
 use glbcore::document::Document;
@@ -21,6 +22,9 @@ use rebake::Original;
 use serde::Serialize;
 use source::Source;
 use std::path::{Path, PathBuf};
+
+/// When the worst collapse is under this share of the model's size, fitting the result gains nothing that shows.
+const UNSEEN_ERROR: f32 = 0.0015;
 
 /// Reduces a model to a triangle budget, keeping its shape, textures, skin and morph targets
 #[derive(Debug, clap::Parser)]
@@ -152,12 +156,19 @@ impl Command {
         budget: usize,
     ) -> Result<LevelReport> {
         let features = Features::new(document, source);
-        let Collapsed { triangles, method } = collapse::collapse(source, &source.surface.triangles, &features, budget);
-        let simplified = source.over_points(&triangles);
-        let samples = samples::pair(&source.merged, &simplified);
-        let looks =
-            if method == Method::KeepSeams { triangles.clone() } else { charts::looks(source, &triangles, &samples) };
-        let level = Level { moves: fit::fit(source, &simplified, &samples), triangles, looks };
+        let Collapsed { triangles, method, error } =
+            collapse::collapse(source, &source.surface.triangles, &features, budget);
+        let level = if method == Method::KeepSeams && error < UNSEEN_ERROR {
+            Level { moves: vec![Vec3::ZERO; source.merged.positions.len()], looks: triangles.clone(), triangles }
+        } else {
+            let simplified = source.over_points(&triangles);
+            let samples = samples::pair(&source.merged, &simplified);
+            let looks = match method {
+                Method::KeepSeams => triangles.clone(),
+                _ => charts::looks(source, &triangles, &samples),
+            };
+            Level { moves: fit::fit(source, &simplified, &samples), triangles, looks }
+        };
         let mut meshes = assemble::assemble(source, &level);
         let baked = original.map(|it| rebake::rebake(source, it, &mut meshes, self.texture_size)).transpose()?;
         let pieces = source.members.iter().map(|member| member.piece);

@@ -6,7 +6,7 @@ use glbcore::geometry::{Surface, closest_on_segment};
 use rayon::prelude::*;
 
 /// More samples than this for each simplified triangle add time and no accuracy.
-const SAMPLES_PER_TRIANGLE: usize = 5;
+const SAMPLES_PER_TRIANGLE: usize = 3;
 const MAX_STEPS: usize = 4;
 
 pub struct Sample {

@@ -1,5 +1,6 @@
 //! What the tests share: running the real binaries, building shapes in code, and checking every output.
 
+pub mod meshes;
 pub mod motion;
 pub mod rigs;
 mod run;
