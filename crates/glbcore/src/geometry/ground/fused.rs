@@ -16,8 +16,14 @@ const FILLET_RUN: f32 = 0.8;
 const FILLET_LAYERS: usize = 2;
 /// On rough ground the outline can stall for this many layers, while most of the base is still there.
 const LONGEST_STALL: usize = 8;
+/// On a ledge of more layers than this, a bump can cling to a foot for as many more.
+const BUMP_LAYERS: usize = 3;
 /// How many layers above the cut show whether the figure stands on the ledge, or flares out into it.
 const FOOT_LAYERS: usize = 6;
+/// How many layers above the cut the ankles are.
+const ANKLE_LAYERS: usize = 24;
+/// No pair of shoes covers a square with this side, as a share of the height.
+const WIDER_THAN_SHOES: f32 = 0.32;
 /// The figure is clear of the rim where it is this far from it, as a share of the height.
 const CLEARANCE: f32 = 0.02;
 
@@ -38,6 +44,17 @@ pub fn ledges(model: &Upright, islands: &Islands) -> Vec<Ledge> {
         let fillet = runs[span.end..].iter().take(FILLET_LAYERS).take_while(|&&run| run > FILLET_RUN).count();
         let cut = span.end + fillet;
         let shape = Shape::measure(&layers, span, cut, runs.get(cut..cut + FOOT_LAYERS)?, cell);
+        if std::env::var_os("DBG").is_some() {
+            eprintln!(
+                "{:?} {} {} {} {} {}",
+                shape.doubt(),
+                shape.level,
+                shape.slope,
+                shape.width,
+                shape.covered,
+                shape.compact
+            );
+        }
         shape.is_plausible().then(|| Ledge {
             // A little way into the first clean layer, since the top of the base can touch its floor.
             level: (cut as f32 + 0.25) * THICKNESS,
@@ -59,7 +76,8 @@ fn spans(layers: &[Layer], runs: &[f32]) -> Vec<Range<usize>> {
     for layer in (0..runs.len()).filter(|&layer| runs[layer] > LEDGE_RUN) {
         let continues = |span: &&mut Range<usize>| {
             let mostly_there = || layers[layer].mask.patches().1.area() > 0.5 * layers[span.start].mask.area();
-            span.end == layer || (layer - span.end <= LONGEST_STALL && mostly_there())
+            let (stall, is_rough) = (layer - span.end, span.len() > BUMP_LAYERS);
+            stall == 0 || (is_rough && stall <= BUMP_LAYERS) || (stall <= LONGEST_STALL && mostly_there())
         };
         match spans.last_mut().filter(continues) {
             Some(span) => span.end = layer + 1,
@@ -89,6 +107,8 @@ struct Shape {
     flare: f32,
     /// Whether the figure stands on it in several places, which a hem or a puddle never does.
     feet: bool,
+    /// Whether the figure narrows above the cut, as feet do towards the ankles. Legs in block shoes do not.
+    ankles: bool,
 }
 
 impl Shape {
@@ -98,6 +118,8 @@ impl Shape {
         let (area, exposed, rim) = (base.area(), base.without(standing).area().max(1.0), base.rim());
         let near_figure = standing.grown((CLEARANCE / cell).ceil().min(16.0) as usize);
         let (patches, largest) = standing.patches();
+        let areas =
+            |above: Range<usize>| layers[cut..].iter().take(above.end).skip(above.start).map(|it| it.mask.area());
         let under = |part: usize| layers[span.start / part].mask.patches().1.area();
         Self {
             width: area.sqrt() * cell,
@@ -110,6 +132,8 @@ impl Shape {
             slope: (span.len() - 1) as f32 * THICKNESS / (exposed / rim.area() * cell),
             level: layers[span].iter().map(|layer| layer.level_area).sum::<f32>() / exposed,
             flare: runs_above.iter().sum::<f32>() / runs_above.len() as f32,
+            ankles: areas(ANKLE_LAYERS..ANKLE_LAYERS + 1)
+                .any(|it| it < 0.8 * areas(0..FOOT_LAYERS).fold(0.0, f32::max)),
             feet: largest.area() < 0.8 * patches.iter().sum::<f32>(),
         }
     }
@@ -130,15 +154,20 @@ impl Shape {
         } else {
             0.3
         };
+        let (least_level, steepest) = if self.feet { (0.6, 0.5) } else { (0.78, 0.2) };
+        let is_wide = self.width > WIDER_THAN_SHOES;
         let tests = [
             // A grown person's two shoes cover a square of 0.12.
-            (self.width > 0.17, "it is hardly wider than feet"),
+            (is_wide || (self.width > 0.17 && self.ankles), "it is hardly wider than feet"),
             (self.thickness < 0.3 && self.thickness < 1.5 * self.width, "it is tall for a base"),
             (self.whole > 0.9, "the figure also stands beside it"),
-            (self.compact > if table { 0.88 } else { 0.82 }, "its outline has bays, like feet or a hem"),
+            (
+                self.compact > if is_wide && self.covered < 0.3 { 0.75 } else { 0.86 },
+                "its outline has bays, like feet or a hem",
+            ),
             (self.covered < most_covered, "the figure covers much of it"),
             (self.clear_rim > if table { 0.7 } else { 0.85 }, "the figure reaches its rim"),
-            (self.level > 0.6 && self.slope < if self.feet { 0.5 } else { 0.2 }, "its top is not flat"),
+            (self.level > least_level && self.slope < steepest, "its top is not flat"),
             (table || self.feet || self.flare * self.slope < 0.2, "the figure flares out into it, like a hem"),
         ];
         tests.into_iter().find(|test| !test.0).map(|test| test.1)

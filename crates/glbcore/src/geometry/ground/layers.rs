@@ -5,12 +5,17 @@
 
 use super::mask::{Mask, steps};
 use super::upright::{LEVEL, Upright, ZONE};
-use crate::geometry::{DisjointSets, Islands};
+use crate::geometry::{DisjointSets, Islands, Surface};
 use glam::{Vec3, Vec3Swizzles};
 
 /// As a share of the height: 4.5 mm on a person.
 pub const THICKNESS: f32 = 0.0025;
-const COUNT: usize = (ZONE / THICKNESS) as usize;
+const MOST: usize = (ZONE / THICKNESS) as usize;
+/// The top of the smallest base has this much level area, in squared heights, within `ROUGHNESS` layers.
+const LEAST_LEVEL_AREA: f32 = 0.008;
+const ROUGHNESS: usize = 20;
+/// Layers above the highest such top that are needed to judge it.
+const HEADROOM: usize = 24;
 /// The set of points that lead up to the figure. Point `n` is member `n + 1`.
 const FIGURE: u32 = 0;
 
@@ -20,33 +25,38 @@ pub struct Layer {
     pub level_area: f32,
 }
 
-/// From the floor upwards.
+/// From the floor up to a little above the highest place that could be the top of a base.
 pub fn layers(model: &Upright, islands: &Islands) -> Vec<Layer> {
     let (surface, window) = (&model.surface, model.window);
+    let count = count_needed(surface);
+    if count == 0 {
+        return Vec::new();
+    }
     let points: Vec<Vec3> = surface.positions.iter().map(|&it| window.place(it).extend(it.y / THICKNESS)).collect();
     let mut sets = Sets { sets: DisjointSets::new(points.len() + 1), level_areas: vec![0.0; points.len() + 1] };
-    let (mut starting, mut summits) = (vec![Vec::new(); COUNT], vec![None; islands.count]);
+    let (mut starting, mut summits) = (vec![Vec::new(); count], vec![None; islands.count]);
     for (index, (&triangle, &island)) in surface.triangles.iter().zip(&islands.of_triangle).enumerate() {
+        if triangle.iter().all(|&point| points[point as usize].z >= count as f32) {
+            summits[island as usize] = Some(triangle[0]);
+            continue;
+        }
         let mut rising = triangle;
         rising.sort_unstable_by(|&a, &b| points[a as usize].z.total_cmp(&points[b as usize].z));
-        let [low, _, high] = rising.map(|point| points[point as usize].z);
+        let high = points[rising[2] as usize].z;
         let summit = summits[island as usize].get_or_insert(rising[2]);
         if points[*summit as usize].z < high {
             *summit = rising[2];
         }
-        if low < COUNT as f32 {
-            let normal = surface.area_normal(index);
-            let level_area = if normal.y.abs() > LEVEL * normal.length() { normal.y.abs() } else { 0.0 };
-            starting[(high as usize).min(COUNT - 1)].push((rising, level_area / window.cell.powi(2)));
-            if high >= COUNT as f32 {
-                sets.join(FIGURE, rising[2] + 1);
-            }
+        let area = level_area(surface, index) / window.cell.powi(2);
+        starting[(high as usize).min(count - 1)].push((rising, area));
+        if high >= count as f32 {
+            sets.join(FIGURE, rising[2] + 1);
         }
     }
     // A loose shoe or shin leads nowhere, and is part of the figure all the same.
     summits.into_iter().flatten().for_each(|summit| sets.join(FIGURE, summit + 1));
 
-    let (mut layers, mut active) = (Vec::with_capacity(COUNT), Vec::new());
+    let (mut layers, mut active) = (Vec::with_capacity(count), Vec::new());
     for (layer, starting) in starting.into_iter().enumerate().rev() {
         let bottom = layer as f32;
         for (triangle, level_area) in starting {
@@ -68,6 +78,23 @@ pub fn layers(model: &Upright, islands: &Islands) -> Vec<Layer> {
     }
     layers.reverse();
     layers
+}
+
+fn count_needed(surface: &Surface) -> usize {
+    let mut areas = [0.0; MOST];
+    for (index, triangle) in surface.triangles.iter().enumerate() {
+        if let Some(area) = areas.get_mut((surface.positions[triangle[0] as usize].y / THICKNESS) as usize) {
+            *area += level_area(surface, index);
+        }
+    }
+    let is_top = |&layer: &usize| areas[layer..].iter().take(ROUGHNESS).sum::<f32>() > LEAST_LEVEL_AREA;
+    (0..MOST).rfind(is_top).map_or(0, |layer| (layer + ROUGHNESS + HEADROOM).min(MOST))
+}
+
+/// As seen from above; zero for a steep triangle.
+fn level_area(surface: &Surface, triangle: usize) -> f32 {
+    let normal = surface.area_normal(triangle);
+    if normal.y * normal.y > LEVEL * LEVEL * normal.length_squared() { normal.y.abs() } else { 0.0 }
 }
 
 struct Sets {
