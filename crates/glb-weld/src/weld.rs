@@ -4,6 +4,7 @@ use glam::Vec3;
 use glbcore::character::MeshGroup;
 use glbcore::document::MeshData;
 use glbcore::geometry::{Surface, leaders};
+use rustc_hash::FxHashSet;
 
 #[derive(Debug, Default, Clone, Copy, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,22 +72,22 @@ fn drop_idle_triangles(data: &mut MeshData, points: &[u32], welded: &mut Welded)
     let moves = |name: &str| name == "POSITION" || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
     let posed = deforms.then(|| data.first_equal_vertices(moves));
     let points = posed.as_deref().unwrap_or(points);
-    let mut keys = Vec::with_capacity(data.triangles.len());
-    for (triangle, index) in data.triangles.iter().zip(0u32..) {
+    let mut known = FxHashSet::with_capacity_and_hasher(data.triangles.len(), Default::default());
+    data.triangles.retain(|triangle| {
         let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
-        if a != b && b != c && c != a {
-            let [a, b, c] = [a, b, c].min([b, c, a]).min([c, a, b]).map(u128::from);
-            keys.push(a << 96 | b << 64 | c << 32 | u128::from(index));
+        if a == b || b == c || c == a {
+            welded.degenerate_triangles += 1;
+            return false;
         }
-    }
-    let proper = keys.len();
-    keys.sort_unstable();
-    keys.dedup_by_key(|key| *key >> 32);
-    welded.degenerate_triangles += data.triangles.len() - proper;
-    welded.duplicate_triangles += proper - keys.len();
-    if keys.len() < data.triangles.len() {
-        let mut kept: Vec<u32> = keys.into_iter().map(|key| key as u32).collect();
-        kept.sort_unstable();
-        data.triangles = kept.into_iter().map(|index| data.triangles[index as usize]).collect();
-    }
+        let from_lowest = if a < b.min(c) {
+            (a, b, c)
+        } else if b < c {
+            (b, c, a)
+        } else {
+            (c, a, b)
+        };
+        let is_new = known.insert(from_lowest);
+        welded.duplicate_triangles += usize::from(!is_new);
+        is_new
+    });
 }

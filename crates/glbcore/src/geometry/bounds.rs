@@ -15,6 +15,7 @@ impl Bounds {
         points.into_iter().fold(Self::EMPTY, Self::with)
     }
 
+    #[inline]
     pub fn with(self, point: Vec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }

@@ -9,6 +9,7 @@ impl DisjointSets {
         Self { parents: (0..count as u32).collect() }
     }
 
+    #[inline]
     pub fn find(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let grandparent = self.parents[self.parents[member as usize] as usize];
@@ -19,6 +20,7 @@ impl DisjointSets {
     }
 
     /// False when the two were in one set already.
+    #[inline]
     pub fn join(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b) as usize] = a.min(b);

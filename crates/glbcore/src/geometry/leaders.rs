@@ -18,8 +18,10 @@ pub fn leaders(positions: &[Vec3], distance: f32) -> Vec<u32> {
     // Below the precision of the coordinates, smaller cells would only overflow their numbers.
     let finest = positions.iter().fold(f32::MIN_POSITIVE, |most, it| most.max(it.abs().max_element())) * f32::EPSILON;
     let (reach, per_cell) = (f64::from(distance), 1.0 / (f64::from(distance.max(finest)) * CELL_DISTANCES));
-    // The half puts round coordinates, such as a flat sheet at zero, in the middle of a cell.
-    let cell_at = |position: Vec3, shift: f64| ((position.as_dvec3() + shift) * per_cell + 0.5).floor().as_ivec3();
+    // The half puts round coordinates, such as a flat sheet at zero, in the middle of a cell. The rest makes every
+    // number positive, so that the cast rounds down.
+    const ORIGIN: f64 = (1 << 24) as f64 + 0.5;
+    let cell_at = |position: Vec3, shift: f64| ((position.as_dvec3() + shift) * per_cell + ORIGIN).as_ivec3();
     let mut latest = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
     let mut earlier = vec![NONE; positions.len()];
     let leader_of = |(&position, vertex): (&Vec3, u32)| {
