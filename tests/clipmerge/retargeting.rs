@@ -2,11 +2,11 @@
 
 use crate::{man, merge, rigs, strolling};
 use glam::{Mat4, Quat, Vec3};
-use glbcore::character::{Hierarchy, Naming, Pose, Role, Side};
+use glbcore::character::{Hierarchy, Naming, Pose, Property, Role, Side, Track};
 use glbcore::document::{Document, Transform};
 use serde_json::json;
 use testkit::figures::{Arms, Humanoid};
-use testkit::motion::{STROLL_METRES, joint, motion_gap, node, pose, vertices};
+use testkit::motion::{STROLL_METRES, joint, motion_gap, node, pose, vertices, with_clip};
 use testkit::{Sandbox, run_ok};
 
 const TIMES: [f32; 5] = [0.0, 0.2, 0.4, 0.7, 0.9];
@@ -51,7 +51,7 @@ fn a_t_pose_clip_points_the_arms_of_an_arms_down_rig_where_the_sources_point() {
     let source = strolling(man(), "Walk");
     let result = retargeted(&arms_down().document(), &source);
     assert!(worst_angle(&result, &source, Quat::IDENTITY) < 2.0);
-    assert!(TIMES.into_iter().all(|time| (lowest(&result, time) - lowest(&source, time)).abs() < 0.01));
+    assert!(TIMES.into_iter().all(|time| (lowest(&result, time) - lowest(&source, time).max(0.0)).abs() < 0.01));
 }
 
 #[test]
@@ -116,12 +116,26 @@ fn a_skeleton_without_a_skin_is_stood_up_from_a_frame_of_its_clip() {
 }
 
 #[test]
+fn a_careless_dip_through_the_floor_is_not_copied_and_a_dive_is() {
+    for (depth, expected) in [(0.1, 0.0), (0.8, -0.8)] {
+        let hips = node(&man(), Role::Hips);
+        let place = man().nodes[hips].transform().translation - Vec3::Y * depth;
+        let sunk = with_clip(
+            man(),
+            "Walk",
+            vec![Track::linear(hips, Property::Translation, vec![0.0], place.to_array().into())],
+        );
+        assert!((lowest(&retargeted(&arms_down().document(), &sunk), 0.0) - expected).abs() < 0.01, "{depth}");
+    }
+}
+
+#[test]
 fn a_locked_arm_stays_still() {
     let mut base = arms_down();
     base.bone(Role::UpperArm(Side::Left)).locked = true;
     let result = retargeted(&base.document(), &strolling(man(), "Walk"));
     let arm = node(&result, Role::UpperArm(Side::Left));
-    let moves_arm = |track: &glbcore::character::Track| Hierarchy::of(&result).is_within(track.node, arm);
+    let moves_arm = |track: &Track| Hierarchy::of(&result).is_within(track.node, arm);
     assert!(!testkit::motion::clip(&result, "Walk").tracks.iter().any(moves_arm));
     assert_eq!(pose(&result, "Walk", 0.25).locals[arm], Pose::rest(&result).locals[arm]);
 }

@@ -30,6 +30,12 @@ fn polygons_become_triangles_that_share_their_vertices() {
 }
 
 #[test]
+fn a_smoothing_group_gives_normals() {
+    let model = piped(&format!("{QUAD}s 1\nf 1 2 3\nf 1 3 4\n")).model();
+    assert_eq!(model.mesh_data(&model.meshes[0].primitives[0]).normals(), Some(&[glam::Vec3::Z; 4][..]));
+}
+
+#[test]
 fn vertex_colours_become_linear() {
     let model = piped("v 0 0 0 0.5 0 1\nv 1 0 0 0.5 0 1\nv 0 1 0 0.5 0 1\nf 1 2 3\n").model();
     assert!((model.mesh_data(&model.meshes[0].primitives[0]).attributes["COLOR_0"].at(0)[0] - 0.214).abs() < 0.001);

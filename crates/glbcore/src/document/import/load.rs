@@ -51,7 +51,7 @@ pub(super) fn load(
 ) -> Result<ufbx::SceneRoot> {
     let is_obj = format == Format::Obj;
     let library = if is_obj { material_library(bytes, origin, allowance, warnings)? } else { Vec::new() };
-    let is_smooth = |line: &[u8]| matches!(line, [b's', b' ', b'1'..=b'9', ..] | b"s on");
+
     let options = LoadOpts {
         temp_allocator: allocator(allowance),
         result_allocator: allocator(allowance),
@@ -67,8 +67,7 @@ pub(super) fn load(
         scale_helper_name: "Scale".into(),
         use_blender_pbr_material: true,
         clean_skin_weights: true,
-        // Without smoothing groups, made-up normals would split every vertex of an OBJ.
-        generate_missing_normals: !is_obj || lines(bytes).any(is_smooth),
+
         ..LoadOpts::default()
     };
     let scene = ufbx::load_memory(without_mark(bytes), options).map_err(|error| explain(&error, allowance))?;

@@ -123,11 +123,7 @@ impl<'a> Import<'a> {
         self.allowance.spend(mesh.num_indices * (1 + mesh.uv_sets.len()) * size_of::<Vec3>())?;
         let (corners, mut columns) = (0..mesh.num_indices, Vec::new());
         let finite = |value: f64| Some(value as f32).filter(|it| it.is_finite()).unwrap_or(0.0);
-        if mesh.vertex_normal.exists {
-            let normals: Vec<Vec3> =
-                corners.clone().map(|it| vector(mesh.vertex_normal[it]).normalize_or(Vec3::Y)).collect();
-            columns.push(("NORMAL".into(), Attribute::new(&normals)));
-        }
+        columns.extend(normals(mesh).map(|normals| ("NORMAL".into(), Attribute::new(&normals))));
         for (index, set) in mesh.uv_sets.iter().enumerate() {
             let uvs =
                 corners.clone().map(|it| if set.vertex_uv.exists { set.vertex_uv[it] } else { Default::default() });
@@ -148,6 +144,20 @@ impl<'a> Import<'a> {
         }
         Ok(columns)
     }
+}
+
+/// By corner: the stored normals, or those that smoothing groups imply. Flat ones would only split every vertex.
+fn normals(mesh: &ufbx::Mesh) -> Option<Vec<Vec3>> {
+    let unit = |normal: ufbx::Vec3| vector(normal).normalize_or(Vec3::Y);
+    if mesh.vertex_normal.exists {
+        return Some((0..mesh.num_indices).map(|corner| unit(mesh.vertex_normal[corner])).collect());
+    }
+    mesh.face_smoothing.iter().chain(&mesh.edge_smoothing).find(|&&is_smooth| is_smooth)?;
+    let (mut edges, mut indices) = (vec![ufbx::TopoEdge::default(); mesh.num_indices], vec![0; mesh.num_indices]);
+    ufbx::compute_topology(mesh, &mut edges);
+    let mut normals = vec![ufbx::Vec3::default(); ufbx::generate_normal_mapping(mesh, &edges, &mut indices, false)];
+    ufbx::compute_normals(mesh, &mesh.vertex_position, &indices, &mut normals);
+    Some(indices.into_iter().map(|index| unit(normals[index as usize])).collect())
 }
 
 /// One corner of the mesh for each distinct vertex of the part, and the part's triangles as indices into those.

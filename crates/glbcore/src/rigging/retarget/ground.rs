@@ -1,5 +1,5 @@
 //! Puts retargeted poses on the floor: the body touches it when the source's does, planted feet stay where they were
-//! put, and nothing goes deeper than the source goes.
+//! put, and nothing goes under it unless the source clearly does.
 
 use super::Retarget;
 use super::mapping::counterpart;
@@ -15,8 +15,8 @@ const FREE: f32 = 0.12;
 const MOST_PINNING: f32 = 0.2;
 /// A leg gives up this share of its slack before the hips come down to it. Knees snap as they straighten.
 const SLACK_USED: f32 = 0.5;
-/// A tail or wing is raised by no more than this many radians.
-const MOST_SWING: f32 = 1.0;
+/// A tail or wing is raised by no more than this many radians, which lays one flat that points straight down.
+const MOST_SWING: f32 = 1.6;
 
 pub(super) fn ground(retarget: &Retarget, times: &[f32], theirs: &[Contact], poses: &mut [Pose]) {
     let (source, target) = (&retarget.source, &retarget.target);
@@ -162,7 +162,14 @@ impl Floor<'_> {
                 continue;
             }
             let lever = target.lowest_point(index, &world) - world[limb.top].w_axis.truncate();
-            if let Some(axis) = lever.cross(Vec3::Y).try_normalize() {
+            // One that points straight down, from a body on its side, goes towards the back.
+            let back = (world[target.hips] * target.world[target.hips].inverse()).transform_vector3(Vec3::Y);
+            let aside = if matches!(limb.role, Role::Link(Chain::Wing(..), _)) {
+                back * lever.length() / 2.0
+            } else {
+                Vec3::ZERO
+            };
+            if let Some(axis) = (lever + aside).cross(Vec3::Y).try_normalize() {
                 let elevation = |height: f32| (height / lever.length()).clamp(-1.0, 1.0).asin();
                 let angle = (elevation(lever.y + depth) - elevation(lever.y)).min(MOST_SWING);
                 pose.turn(hierarchy, limb.top, Quat::from_axis_angle(axis, angle));

@@ -136,7 +136,7 @@ impl Retarget {
             let pose = source.joined.join(clip.pose(&source.rest, time));
             let world = pose.world(&source.joined.hierarchy);
             poses.push(self.pose(&source.turns(&pose), &world));
-            contacts.push(source.contact(&world));
+            contacts.push(source.contact(&world).without_dips(source.size));
         }
         if !self.is_same_build {
             ground::ground(self, &times, &contacts, &mut poses);

@@ -11,6 +11,9 @@ use std::f32::consts::FRAC_PI_2;
 /// A body within this many radians of facing along an axis faces along it, and merely stands askew.
 const ASKEW: f32 = 0.45;
 
+/// Up to this share of a body's size below the floor is carelessness, and from twice as much it is meant.
+const DIP: f32 = 0.12;
+
 /// A leg, or anything else that can be moved clear of the floor without moving the body.
 pub(super) struct Limb {
     /// The role of its first bone.
@@ -36,6 +39,15 @@ impl Contact {
     /// The lowest point that can bear the body.
     pub fn support(&self) -> f32 {
         self.soles.iter().copied().fold(self.body, f32::min)
+    }
+
+    /// Takes a shallow dip through the floor for a touch. A cape or a toe that the animator let through would
+    /// otherwise take another body's seat or sole down with it. Swimming and burrowing go deeper, and stay.
+    pub fn without_dips(mut self, size: f32) -> Self {
+        for height in self.soles.iter_mut().chain(&mut self.free).chain([&mut self.body]).filter(|it| **it < 0.0) {
+            *height *= (-*height / (DIP * size) - 1.0).clamp(0.0, 1.0);
+        }
+        self
     }
 
     pub fn lowest(&self) -> f32 {
