@@ -130,6 +130,25 @@ fn a_careless_dip_through_the_floor_is_not_copied_and_a_dive_is() {
 }
 
 #[test]
+fn a_slim_body_lies_flat_where_a_large_head_props_the_source() {
+    let puppet = rigs::man();
+    let (mut mesh, head) = (puppet.mesh(), puppet.skeleton.find(Role::Head).unwrap() as u32);
+    let influences = mesh.influences().unwrap();
+    let on_head = mesh.positions_mut().iter_mut().zip(influences).filter(|(_, vertex)| vertex[0].0 == head);
+    on_head.for_each(|(position, _)| position.z *= 4.0);
+    let source = puppet.document_with(&mesh);
+    let hips = node(&source, Role::Hips);
+    let held = |property, values: &[f32]| Track::linear(hips, property, vec![0.0], values.into());
+    let fallen = vec![
+        held(Property::Rotation, &Quat::from_rotation_x(-1.2).to_array()),
+        held(Property::Translation, &[0.0, 0.12, 0.0]),
+    ];
+    let result = retargeted(&arms_down().document(), &with_clip(source, "Walk", fallen));
+    assert!([Role::Hips, Role::Neck].into_iter().all(|role| joint(&result, "Walk", 0.0, role).y < 0.2));
+    assert!(lowest(&result, 0.0).abs() < 0.01);
+}
+
+#[test]
 fn a_locked_arm_stays_still() {
     let mut base = arms_down();
     base.bone(Role::UpperArm(Side::Left)).locked = true;

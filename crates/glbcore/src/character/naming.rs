@@ -22,11 +22,6 @@ pub enum Naming {
 }
 
 impl Naming {
-    /// Whether the convention has a bone above the hips. Every scheme can name one.
-    pub fn has_root(self) -> bool {
-        !matches!(self, Self::Mixamo | Self::Vrm)
-    }
-
     /// The name of the bone that plays `role`. Links of chains, which no engine names, follow the scheme's style.
     pub fn name(self, role: Role) -> String {
         let word = self.word(role);

@@ -2,6 +2,7 @@
 //! put, and nothing goes under it unless the source clearly does.
 
 use super::Retarget;
+use super::lie::fade;
 use super::mapping::counterpart;
 use super::performer::{Contact, Limb, Performer};
 use crate::character::{Body, Chain, Pose, Role};
@@ -18,7 +19,14 @@ const SLACK_USED: f32 = 0.5;
 /// A tail or wing is raised by no more than this many radians, which lays one flat that points straight down.
 const MOST_SWING: f32 = 1.6;
 
-pub(super) fn ground(retarget: &Retarget, times: &[f32], theirs: &[Contact], poses: &mut [Pose]) {
+/// `lay` may change a frame once it stands, before its limbs are cleared of the floor.
+pub(super) fn ground(
+    retarget: &Retarget,
+    times: &[f32],
+    theirs: &[Contact],
+    poses: &mut [Pose],
+    lay: impl Fn(usize, &mut Pose),
+) {
     let (source, target) = (&retarget.source, &retarget.target);
     if source.rig.body == Body::Aquatic || target.rig.body == Body::Aquatic {
         return;
@@ -30,6 +38,7 @@ pub(super) fn ground(retarget: &Retarget, times: &[f32], theirs: &[Contact], pos
     for (frame, pose) in poses.iter_mut().enumerate() {
         let pins: Vec<Vec3> = pins.iter().map(|leg| leg[frame]).collect();
         floor.stand(pose, &theirs[frame], &ours[frame], rises[frame], &pins);
+        lay(frame, pose);
         floor.clear(pose, &theirs[frame]);
     }
 }
@@ -56,8 +65,7 @@ impl Floor<'_> {
 
     /// 1 for a height of the source that touches the floor, falling smoothly to 0.
     fn touch(&self, height: f32) -> f32 {
-        let t = ((FREE - height / self.retarget.source.leg_length) / (FREE - TOUCHING)).clamp(0.0, 1.0);
-        t * t * (3.0 - 2.0 * t)
+        fade(height / self.retarget.source.leg_length, TOUCHING, FREE)
     }
 
     fn planted(&self, leg: usize, theirs: &Contact) -> f32 {
@@ -150,12 +158,28 @@ impl Floor<'_> {
 
     /// Raises free limbs out of the floor, then the whole body if that was not enough.
     fn clear(&self, pose: &mut Pose, theirs: &Contact) {
+        /// Raising a limb's lowest point can leave another under the floor.
+        const ROUNDS: usize = 3;
         let (target, limit) = (&self.retarget.target, self.limit(theirs));
+        let mut ours = self.measure(pose);
+        for _ in 0..ROUNDS {
+            if ours.free.iter().all(|&height| height >= limit) {
+                break;
+            }
+            self.raise_limbs(pose, &ours, limit);
+            ours = self.measure(pose);
+        }
+        // Bent legs can take a robe up with them, and leave nothing on the floor.
+        let hovering = (ours.lowest() - theirs.support().max(0.0) * self.retarget.lift()).max(0.0);
+        let rise = (limit - ours.lowest()).max(0.0) - hovering * self.touch(theirs.support().abs());
+        target.shift(pose, target.hips, Vec3::Y * rise);
+    }
+
+    fn raise_limbs(&self, pose: &mut Pose, ours: &Contact, limit: f32) {
+        let target = &self.retarget.target;
         let hierarchy = &target.joined.hierarchy;
         let world = pose.world(hierarchy);
-        let mut ours = target.contact(&world);
-        let sunk: Vec<usize> = (0..ours.free.len()).filter(|&limb| ours.free[limb] < limit).collect();
-        for &index in &sunk {
+        for index in (0..ours.free.len()).filter(|&limb| ours.free[limb] < limit) {
             let (limb, depth) = (&target.free[index], limit - ours.free[index]);
             if let Some(bones) = limb.bones {
                 bend(target, pose, bones, world[bones.end].w_axis.truncate() + Vec3::Y * depth, -1.0);
@@ -175,13 +199,6 @@ impl Floor<'_> {
                 pose.turn(hierarchy, limb.top, Quat::from_axis_angle(axis, angle));
             }
         }
-        if !sunk.is_empty() {
-            ours = self.measure(pose);
-        }
-        // Bent legs can take a robe up with them, and leave nothing on the floor.
-        let hovering = (ours.lowest() - theirs.support().max(0.0) * self.retarget.lift()).max(0.0);
-        let rise = (limit - ours.lowest()).max(0.0) - hovering * self.touch(theirs.support().abs());
-        target.shift(pose, target.hips, Vec3::Y * rise);
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod align;
 mod ground;
+mod lie;
 mod mapping;
 mod performer;
 mod probes;
@@ -131,15 +132,20 @@ impl Retarget {
         let (source, mut clip) = (&self.source, clip.clone());
         clip.remove_baked_scale(&source.rest, source.stored.lineage(source.hips));
         let times = tracks::frame_times(&clip);
-        let (mut poses, mut contacts) = (Vec::new(), Vec::new());
+        let (mut poses, mut contacts, mut lyings) = (Vec::new(), Vec::new(), Vec::new());
+        let recliner = lie::Recliner::new(self);
         for &time in &times {
             let pose = source.joined.join(clip.pose(&source.rest, time));
             let world = pose.world(&source.joined.hierarchy);
             poses.push(self.pose(&source.turns(&pose), &world));
             contacts.push(source.contact(&world).without_dips(source.size));
+            lyings.push(recliner.as_ref().and_then(|recliner| recliner.observe(&world)));
         }
         if !self.is_same_build {
-            ground::ground(self, &times, &contacts, &mut poses);
+            let lay = |frame: usize, pose: &mut Pose| {
+                recliner.iter().zip(&lyings[frame]).for_each(|(recliner, lying)| recliner.lay(pose, lying));
+            };
+            ground::ground(self, &times, &contacts, &mut poses, lay);
         }
         let poses: Vec<Pose> = poses.into_iter().map(|pose| self.target.joined.split(pose)).collect();
         let mut tracks = tracks::from_poses(&times, &poses, &self.target.rest, |node| self.drives(node));

@@ -41,18 +41,21 @@ impl Contact {
         self.soles.iter().copied().fold(self.body, f32::min)
     }
 
-    /// Takes a shallow dip through the floor for a touch. A cape or a toe that the animator let through would
-    /// otherwise take another body's seat or sole down with it. Swimming and burrowing go deeper, and stay.
     pub fn without_dips(mut self, size: f32) -> Self {
-        for height in self.soles.iter_mut().chain(&mut self.free).chain([&mut self.body]).filter(|it| **it < 0.0) {
-            *height *= (-*height / (DIP * size) - 1.0).clamp(0.0, 1.0);
-        }
+        let heights = self.soles.iter_mut().chain(&mut self.free).chain([&mut self.body]);
+        heights.for_each(|height| *height = without_dip(*height, size));
         self
     }
 
     pub fn lowest(&self) -> f32 {
         self.free.iter().copied().fold(self.support(), f32::min)
     }
+}
+
+/// Takes a shallow dip through the floor for a touch. A cape or a toe that the animator let through would otherwise
+/// take another body's seat or sole down with it. Swimming and burrowing go deeper, and stay.
+pub(super) fn without_dip(height: f32, size: f32) -> f32 {
+    if height < 0.0 { height * (-height / (DIP * size) - 1.0).clamp(0.0, 1.0) } else { height }
 }
 
 pub(super) struct Performer {
@@ -73,7 +76,7 @@ pub(super) struct Performer {
     pub leg_length: f32,
     /// A humanoid's height, and a creature's longest side.
     pub size: f32,
-    probes: Probes,
+    pub probes: Probes,
 }
 
 impl Performer {

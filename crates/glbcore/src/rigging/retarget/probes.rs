@@ -93,6 +93,15 @@ impl Probes {
             .collect()
     }
 
+    /// Every probe's height above the floor, with the node that moves it most.
+    pub fn all_heights(&self, world: &[Mat4]) -> impl Iterator<Item = (usize, f32)> {
+        self.groups.iter().flatten().filter_map(move |probe| {
+            let main = probe.iter().max_by(|a, b| a.1.w.total_cmp(&b.1.w))?.0;
+            let height: f32 = probe.iter().map(|&(node, place)| world[node].row(1).dot(place)).sum();
+            Some((main, height - self.bounds.min.y))
+        })
+    }
+
     pub fn lowest_point(&self, group: usize, world: &[Mat4]) -> Vec3 {
         let place = |probe: &Probe| probe.iter().map(|&(node, place)| world[node] * place).sum::<Vec4>().truncate();
         self.groups[group].iter().map(place).min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default()
