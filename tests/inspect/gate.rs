@@ -7,7 +7,7 @@ use glbcore::character::{Clip, Property, Role, Track};
 use glbcore::document::{Accessor, Attribute, Document, MeshData, Node, Transform};
 use glbcore::gate::Code;
 use serde_json::{Value, json};
-use testkit::figures::{Arms, Humanoid};
+use testkit::figures::{Arms, Humanoid, Shape};
 use testkit::rigs::{reweighed, rigged, slot, torn_at};
 use testkit::{Sandbox, corpus, run};
 
@@ -104,15 +104,19 @@ fn swapped_weights_fail() {
     let swaps = [
         [Role::LowerArm(Left), Role::LowerArm(Right)],
         [Role::UpperLeg(Left), Role::UpperLeg(Right)],
-        [Role::UpperLeg(Left), Role::LowerLeg(Left)],
         [Role::Head, Role::Foot(Right)],
+        [Role::UpperLeg(Left), Role::LowerLeg(Left)],
+        [Role::UpperArm(Right), Role::LowerArm(Right)],
     ];
     for roles in swaps {
         let [a, b] = roles.map(|role| slot(&RIG, role));
         let swapped = reweighed(&RIG, |_, weights| {
             weights.iter_mut().filter(|it| it.0 == a || it.0 == b).for_each(|it| it.0 = a + b - it.0);
         });
-        assert_mended(&swapped, "weights-misplaced");
+        assert_mended(
+            &swapped,
+            if roles[0].side() == roles[1].side() { "weights-reversed" } else { "weights-misplaced" },
+        );
     }
 }
 
@@ -172,10 +176,35 @@ fn misplaced_joints_fail() {
 }
 
 #[test]
+fn shoulders_are_found_in_a_head_whose_hood_hides_the_neck() {
+    let mut design = Humanoid { head_share: 0.4, ..Humanoid::default() }.design();
+    design.sculpt.add(Shape::limb(Vec3::new(0.0, 1.4, 0.0), 0.28, Vec3::new(0.0, 0.8, -0.03), 0.13), 0.0, 0);
+    let mut statue = design.statue();
+    assert_eq!(gate(&rigged(&statue), &[]).report["gate"]["measures"]["shoulder-in-head"], 0.0);
+    statue.joints.extend([Left, Right].map(|side| (Role::UpperArm(side), Vec3::new(0.16 * side.sign(), 1.42, 0.0))));
+    assert_fails(&rigged(&statue), "shoulder-in-head");
+}
+
+#[test]
+fn a_squash_at_constant_volume_passes() {
+    let squashed = gate(&with_clip(&WALKER, Role::Root, Property::Scale, [&[2.0, 0.25, 2.0]; 2]), &[]);
+    assert_eq!(squashed.status, 0, "{}", squashed.text());
+}
+
+#[test]
 fn a_clip_that_resizes_the_body_fails() {
     let grown = with_clip(&WALKER, Role::Hips, Property::Scale, [&[1.176; 3]; 2]);
     assert_eq!(assert_fails(&grown, "clip-scale")["clip"], "take");
     assert_mended(&grown, "clip-scale");
+    let mut lengthened = WALKER.clone();
+    let longer = |&node: &usize| {
+        let offset = WALKER.nodes[node].transform().translation * 1.3;
+        Track::linear(node, Property::Translation, vec![0.0], offset.to_array().into())
+    };
+    let animation =
+        Clip { tracks: WALKER.skins[0].joints.iter().map(longer).collect(), ..Clip::default() }.store(&mut lengthened);
+    lengthened.animations.push(animation);
+    assert_fails(&lengthened, "clip-scale");
 }
 
 #[test]

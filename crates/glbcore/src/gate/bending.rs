@@ -15,6 +15,8 @@ const SAME_WEIGHT: f32 = 1e-3;
 
 pub fn check(subject: &Subject, solid: &Solid) -> Vec<Reading> {
     let volume = solid.cells.len() as f32 * solid.grid.cell.powi(3);
+    // A sheet has no volume to lose.
+    let volume = Some(volume).filter(|_| solid.balls().any(|(_, depth)| depth > solid.grid.cell));
     let all = swings(subject.binding);
     let by_joint: Vec<&[Swing]> = all.chunk_by(|a, b| a.joint == b.joint).collect();
     by_joint
@@ -58,7 +60,7 @@ impl<'a> Bend<'a> {
         Self { subject, joint, in_limb, blended }
     }
 
-    fn readings(&self, swings: &[Swing], volume: f32) -> Vec<Reading> {
+    fn readings(&self, swings: &[Swing], volume: Option<f32>) -> Vec<Reading> {
         let (subject, name) = (self.subject, &self.joint.name);
         let strains: Vec<(&Swing, (f32, f32))> = swings.iter().map(|swing| (swing, self.strain(swing))).collect();
         let mut readings = Vec::new();
@@ -66,8 +68,8 @@ impl<'a> Bend<'a> {
             let message = format!("when {name} {}, it pulls out sheets of {fan:.1}% of the surface", swing.motion);
             readings.push(Reading::new(Code::Fan, *fan, message, subject.reskin()));
         }
-        if let Some((swing, (_, lost))) = strains.iter().max_by(|a, b| a.1.1.total_cmp(&b.1.1)) {
-            let loss = 100.0 * lost / volume.max(f32::MIN_POSITIVE);
+        if let Some(((swing, (_, lost)), volume)) = strains.iter().max_by(|a, b| a.1.1.total_cmp(&b.1.1)).zip(volume) {
+            let loss = 100.0 * lost / volume;
             let message = format!("when {name} {}, the body caves in by {loss:.1}% of its volume", swing.motion);
             readings.push(Reading::new(Code::VolumeLoss, loss, message, subject.reskin()));
         }

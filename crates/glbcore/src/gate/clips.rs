@@ -1,7 +1,7 @@
 //! Plays each clip and morph target, and sees whether the figure stands on the floor.
 
 use super::{Code, Reading, Subject, fan};
-use crate::character::{Clip, Joint, MorphTarget, Role, Side};
+use crate::character::{Clip, Joint, MorphTarget, Property, Role, Side};
 use crate::text::shell_word;
 use glam::{Mat4, Vec3};
 use rayon::prelude::*;
@@ -12,6 +12,8 @@ const PHASES: [f32; 7] = [0.0, 0.13, 0.31, 0.44, 0.62, 0.79, 1.0];
 const STILL: f32 = 1e-4;
 /// A pose is the rest pose when no vertex is further than this share of the body's size from its place there.
 const LIKE_REST: f32 = 0.02;
+/// A scale whose axes differ by this factor is a squash, and not rounding.
+const SQUASH: f32 = 1.5;
 /// An arm is held out level when it rises or falls by less than this share of its length.
 pub const LEVEL_ARM: f32 = 0.26;
 
@@ -24,6 +26,8 @@ struct Played {
     /// The lowest height that the body reaches.
     lowest: f32,
     moves: bool,
+    /// It scales a bone unevenly, which stretches the surface on purpose.
+    squashes: bool,
     is_bind_pose: bool,
 }
 
@@ -84,8 +88,10 @@ fn growth(joints: &[Joint], rest: &[Mat4], world: &[Mat4]) -> f32 {
     let scale = |joint: &Joint| (world[joint.node].determinant() / rest[joint.node].determinant()).abs().cbrt();
     let stretch = |joint: &Joint| {
         let parent = Some(&joints[joint.parent?]).filter(|parent| parent.share > 0.0)?;
-        let length = Some(joint.head.distance(parent.head)).filter(|&length| length > 0.0)?;
-        Some((world[joint.node].w_axis.distance(world[parent.node].w_axis) / length, length * parent.share))
+        // In the parent's own space, so that its scale does not count twice.
+        let length = |world: &[Mat4]| (world[parent.node].inverse() * world[joint.node].w_axis).truncate().length();
+        Some((length(world) / length(rest), joint.head.distance(parent.head) * parent.share))
+            .filter(|it| it.0.is_finite())
     };
     let scaled = median(carrying().map(|joint| (scale(joint), joint.share)).collect());
     let stretched = median(carrying().filter_map(stretch).collect());
@@ -95,7 +101,12 @@ fn growth(joints: &[Joint], rest: &[Mat4], world: &[Mat4]) -> f32 {
 fn play(subject: &Subject, clip: &Clip, index: usize, standing: &[usize]) -> Played {
     let Subject { figure, binding, .. } = subject;
     let name = if clip.name.is_empty() { format!("clip {index}") } else { clip.name.clone() };
-    let mut played = Played { name, growth: 1.0, fan: 0.0, lowest: f32::INFINITY, moves: false, is_bind_pose: false };
+    let scales = clip.tracks.iter().filter(|track| track.property == Property::Scale);
+    let mut keys =
+        scales.flat_map(|track| (0..track.times.len()).map(|key| Vec3::from_slice(track.key_value(key)).abs()));
+    let squashes = keys.any(|scale| scale.max_element() > SQUASH * scale.min_element());
+    let mut played =
+        Played { name, growth: 1.0, fan: 0.0, lowest: f32::INFINITY, moves: false, squashes, is_bind_pose: false };
     let (rest, mut growths, mut first) = (figure.rest.world(&figure.hierarchy), Vec::new(), None);
     for phase in PHASES {
         let pose = clip.pose(&figure.rest, phase * clip.duration());
@@ -161,7 +172,8 @@ fn judge(subject: &Subject, clip: &Played, soles: f32) -> [Reading; 3] {
             *fan,
             format!("{name} pulls out sheets of {fan:.1}% of the surface"),
             subject.reskin(),
-        ),
+        )
+        .fails_if(!clip.squashes),
     ]
     .map(|reading| reading.in_clip(name))
 }

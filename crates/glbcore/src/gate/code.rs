@@ -19,6 +19,7 @@ pub enum Code {
     JointOffSeam,
     JointOffMiddle,
     WeightsMisplaced,
+    WeightsReversed,
     Bleed,
     PropBends,
     Fan,
@@ -76,6 +77,8 @@ impl Code {
             Self::JointOffMiddle => (17.0, 25.0),
             // A cape or a hood can put two thirds of a bone's surface around others.
             Self::WeightsMisplaced => (70.0, 80.0),
+            // Of the limb's length. In a sound limb the figure is near -50.
+            Self::WeightsReversed => (5.0, 15.0),
             Self::Bleed => (0.3, 1.5),
             Self::PropBends => (0.2, 0.6),
             // Published rigs reach about one; at three, a sheet between two limbs is plain to see.

@@ -11,6 +11,7 @@ mod finding;
 mod mesh;
 mod range;
 mod seam;
+mod shoulders;
 mod skin;
 mod strain;
 mod subject;

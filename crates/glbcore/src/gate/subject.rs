@@ -1,7 +1,7 @@
 //! The model under test, with what several checks need of it.
 
 use super::seam::Seam;
-use crate::character::{Binding, Body, Figure};
+use crate::character::{Binding, Body, Figure, Joint, Role};
 use crate::document::Document;
 use crate::geometry::Surface;
 use crate::text::shell_word;
@@ -29,6 +29,10 @@ impl<'a> Subject<'a> {
         self.binding.rig.as_ref().is_some_and(|rig| rig.body == Body::Humanoid)
     }
 
+    pub fn joint(&self, role: Role) -> Option<&Joint> {
+        self.binding.with_role(role).map(|index| &self.binding.joints[index])
+    }
+
     /// A length as a percentage of the body's longest side.
     pub fn percent(&self, length: f32) -> f32 {
         100.0 * length / self.binding.size()
@@ -36,7 +40,8 @@ impl<'a> Subject<'a> {
 
     /// An area as a percentage of the surface.
     pub fn percent_of_area(&self, area: f32) -> f32 {
-        100.0 * area / self.binding.area
+        // Adding zero turns the -0.0 of an empty sum into 0.0.
+        100.0 * area / self.binding.area + 0.0
     }
 
     /// Lengths for a command line, to a thousandth of the body's size or better.

@@ -1,7 +1,8 @@
 //! Whether each bone's weights lie where the bone is.
 
 use super::{Code, Reading, Subject};
-use crate::character::{Binding, Joint, Role, Side};
+use crate::character::{Binding, Chain, Joint, Role, Side};
+use glam::Vec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -12,6 +13,10 @@ const NEAR_FACTOR: f32 = 1.3;
 const NEAR_MARGIN: f32 = 0.01;
 /// Bones with less of the surface than this crowd too closely to be told apart.
 const SMALLEST_SHARE: f32 = 0.005;
+/// A bone with less of the surface than this is a helper, whose few vertices can lie anywhere.
+const SMALLEST_SEGMENT: f32 = 0.001;
+/// A limb whose ends are closer than this share of its length is folded, and has no clear direction.
+const UNFOLDED: f32 = 0.7;
 /// Two bones belong to different limbs when the bones between them add up to this share of the body's size.
 const LIMB_APART: f32 = 0.3;
 /// A weight within this of 0 or 1 bends nothing that one can see.
@@ -19,7 +24,7 @@ const RIGID_WITHIN: f32 = 0.1;
 
 pub fn check(subject: &Subject) -> Vec<Reading> {
     let props = Side::BOTH.into_iter().filter_map(|side| bent_prop(subject, side));
-    misplaced(subject).into_iter().chain(bleed(subject)).chain(props).collect()
+    misplaced(subject).into_iter().chain(reversed(subject)).chain(bleed(subject)).chain(props).collect()
 }
 
 /// A bone is at fault when its surface is around other bones, and the surface around it is theirs. Either alone is
@@ -57,6 +62,40 @@ fn misplaced(subject: &Subject) -> Vec<Reading> {
         Reading::new(Code::WeightsMisplaced, figure, message, subject.reskin()).on_bone(&joint.name)
     };
     joints.iter().enumerate().filter(|(_, joint)| joint.share > SMALLEST_SHARE).map(reading).collect()
+}
+
+/// Down a limb, each bone's surface comes after the one before. Short bones lie too close to their neighbours for
+/// `misplaced` to tell when two have traded weights.
+fn reversed(subject: &Subject) -> Vec<Reading> {
+    let (binding, joints) = (subject.binding, &subject.binding.joints);
+    let mut centers = vec![Vec3::ZERO; joints.len()];
+    for ((influences, &position), area) in
+        binding.weights.iter().zip(&binding.surface.positions).zip(&binding.vertex_areas)
+    {
+        for &(joint, weight) in influences {
+            centers[joint as usize] += position * (weight * area / binding.area / joints[joint as usize].share);
+        }
+    }
+    let reading = |(index, lower): (usize, &Joint)| {
+        let [before, after] = match lower.role? {
+            Role::LowerArm(side) => [Role::UpperArm(side), Role::Hand(side)],
+            Role::LowerLeg(side) => [Role::UpperLeg(side), Role::Foot(side)],
+            Role::Link(leg @ Chain::Leg(..), link) => {
+                [link.checked_sub(1)?, link.checked_add(1)?].map(|it| Role::Link(leg, it))
+            }
+            _ => return None,
+        };
+        let (above, end) = (binding.with_role(before)?, subject.joint(after)?.head);
+        let upper = &joints[above];
+        let (span, length) = (end - upper.head, upper.head.distance(lower.head) + lower.head.distance(end));
+        if upper.share.min(lower.share) < SMALLEST_SEGMENT || span.length() <= UNFOLDED * length {
+            return None;
+        }
+        let figure = 100.0 * (centers[above] - centers[index]).dot(span) / span.length_squared();
+        let message = format!("the surface of {} lies further down the limb than that of {}", upper.name, lower.name);
+        Some(Reading::new(Code::WeightsReversed, figure, message, subject.reskin()).on_bone(&lower.name))
+    };
+    joints.iter().enumerate().filter_map(reading).collect()
 }
 
 /// The length of the bones that lie between two, along the skeleton.
