@@ -147,7 +147,8 @@ fn a_seam_that_opens_fails() {
 #[test]
 fn wrong_inverse_bind_matrices_fail() {
     let arm = slot(&RIG, Role::LowerArm(Left)) as usize;
-    let faults: [&dyn Fn(&mut Vec<Mat4>); 4] = [
+    type Fault<'a> = &'a dyn Fn(&mut Vec<Mat4>);
+    let faults: [Fault; 4] = [
         &|all| all.fill(Mat4::IDENTITY),
         &|all| all.rotate_left(1),
         &|all| all.iter_mut().for_each(|it| *it = it.inverse()),
