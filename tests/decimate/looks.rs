@@ -65,3 +65,8 @@ fn a_bulge_that_only_a_morph_target_has_is_kept() {
     let model = document(&[data]);
     assert!(farthest(&morphed(&model), &morphed(&run_ok("decimate", &["--tris", "300"], &model))) < 0.025);
 }
+
+#[test]
+fn a_quiet_run_on_a_textured_model_prints_nothing() {
+    assert_eq!(testkit::run("decimate", &["--tris", "400", "--quiet"], &crate::patchwork_ball()).stderr, "");
+}

@@ -32,6 +32,11 @@ fn the_normal_map_restores_the_original_shading_also_under_a_mirror() {
         let small = rebaked(&model, "120");
         let data = first_mesh(&small);
         for (corners, (at, texel)) in data.triangles.iter().zip(meshes::texels(&small, "/normalTexture")) {
+            let [a, b, c] = corners.map(|it| data.uvs(0).unwrap()[it as usize] * 256.0);
+            // A sliver has no texel of its own.
+            if (b - a).perp_dot(c - a).abs() < 8.0 {
+                continue;
+            }
             let normal = corners.iter().map(|&it| data.normals().unwrap()[it as usize]).sum::<Vec3>().normalize();
             let tangent =
                 corners.iter().map(|&it| data.attributes["TANGENT"].view::<Vec4>()[it as usize]).sum::<Vec4>();

@@ -84,7 +84,6 @@ fn has_uneven_uvs(source: &Source, member: &Member) -> bool {
     let total: Vec2 = sampled.as_flattened().iter().sum();
     let is_even = |side: &Vec2| (1.0 / STRETCH..STRETCH).contains(&(side.y / side.x * total.x / total.y));
     let stretched = sampled.iter().filter(|sides| !sides.iter().all(is_even)).count();
-    eprintln!("UV {} {}", folded as f32 / uvs.len() as f32, stretched as f32 / sampled.len() as f32);
     folded as f32 > MOST_FOLDED * uvs.len() as f32 || stretched as f32 > MOST_STRETCHED * sampled.len() as f32
 }
 

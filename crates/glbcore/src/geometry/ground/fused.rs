@@ -44,17 +44,6 @@ pub fn ledges(model: &Upright, islands: &Islands) -> Vec<Ledge> {
         let fillet = runs[span.end..].iter().take(FILLET_LAYERS).take_while(|&&run| run > FILLET_RUN).count();
         let cut = span.end + fillet;
         let shape = Shape::measure(&layers, span, cut, runs.get(cut..cut + FOOT_LAYERS)?, cell);
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "{:?} {} {} {} {} {}",
-                shape.doubt(),
-                shape.level,
-                shape.slope,
-                shape.width,
-                shape.covered,
-                shape.compact
-            );
-        }
         shape.is_plausible().then(|| Ledge {
             // A little way into the first clean layer, since the top of the base can touch its floor.
             level: (cut as f32 + 0.25) * THICKNESS,
