@@ -55,12 +55,10 @@ pub(crate) fn bring(
 
 fn mismatch(source_has_rig: bool, base_has_rig: bool) -> Error {
     match (source_has_rig, base_has_rig) {
-        (true, false) => {
-            Error::new("the base has no skeleton for its clips", "Rig the base with glb-rig, or use glb-transfer")
-        }
+        (true, false) => Error::new("it has no skeleton for the clips", "Rig it with glb-rig, or use glb-transfer"),
         (false, true) => {
             Error::new("it has no skeleton that can be recognised", "Name its bones' roles in a --map file")
         }
-        _ => Error::new("its clips move nothing that the base has", "Pair the nodes in a --map file"),
+        _ => Error::new("the clips move nothing that the base has", "Pair the nodes in a --map file"),
     }
 }

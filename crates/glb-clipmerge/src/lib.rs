@@ -53,7 +53,9 @@ impl Tool for Command {
             let own = takes.iter_mut().filter(|take| take.file == Some(index)).collect();
             let brought = self.bring(source, &base, mapping, own, &mut report.warnings);
             let file = file.path.display().to_string();
-            report.files.push(FileReport { file: file.clone(), ..brought.map_err(|error| error.in_file(file))? });
+            // A base without a skeleton is at fault whichever file brings the clips, and the caller names it.
+            let blame = |error: Error| if rig.is_some() { error.in_file(&file) } else { error };
+            report.files.push(FileReport { file: file.clone(), ..brought.map_err(blame)? });
         }
         for idle in takes
             .extract_if(.., |take| take.clip.tracks.is_empty() && (take.clip.foreign.is_empty() || self.clips_only))
