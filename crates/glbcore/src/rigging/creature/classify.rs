@@ -52,7 +52,7 @@ pub fn outline(shape: &Shape, stance: &Stance) -> Outline {
         // A rearing horse is about as upright as a stout person, but on far thinner legs.
         ratio if ratio < 1.3 * UPRIGHT && has_thin_legs(shape, stance) => ratio > UPRIGHT && has_head_over_feet(shape),
         ratio if ratio > UPRIGHT && !has_bird_legs(shape, stance) => true,
-        ratio => ratio > LEVEL && !pairs.is_empty() && has_head_over_feet(shape),
+        ratio => ratio > LEVEL && (!pairs.is_empty() || matches!(stance.supports, 2 | 3)) && has_head_over_feet(shape),
     };
     match pairs {
         _ if upright && !is_on_all_fours(shape, stance) => Outline::Upright,
@@ -96,7 +96,7 @@ fn has_no_front(shape: &Shape) -> bool {
     let skin = || shape.solid.balls().filter(|ball| ball.1 < 1.5 * shape.cell).step_by(5);
     [2.0, 3.0, 5.0].into_iter().any(|fold| {
         let turn = Quat::from_rotation_y(std::f32::consts::TAU / fold);
-        let missed = skin().filter(|ball| shape.solid.depth(shape.center + turn * (ball.0 - shape.center)) == 0.0);
+        let missed = skin().filter(|ball| !shape.is_near(shape.center + turn * (ball.0 - shape.center)));
         missed.count() * 50 < skin().count()
     })
 }

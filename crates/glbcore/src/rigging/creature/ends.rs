@@ -1,7 +1,7 @@
 //! What lies beyond the front legs and beyond the hind legs, before it is known which end is the head.
 
 use super::shape::{Shape, best};
-use super::stance::{Pair, Stance};
+use super::stance::Stance;
 use crate::geometry::{Curve, Flood};
 use glam::{Quat, Vec3};
 
@@ -43,9 +43,9 @@ pub fn ends(shape: &Shape, stance: &Stance) -> [End; 2] {
     let hubs =
         [(stance.pairs.first(), outwards[0]), (stance.pairs.last(), outwards[1])].map(|(pair, outwards)| match pair {
             Some(pair) if stance.pairs.len() == 2 && pair.mean(|leg| leg.free) < shape.girth => {
-                haunches(shape, hub(shape, pair), outwards)
+                haunches(shape, pair.hub(shape), outwards)
             }
-            Some(pair) => hub(shape, pair),
+            Some(pair) => pair.hub(shape),
             None => core,
         });
     let pieces = beyond_trunk(shape, stance, hubs);
@@ -127,19 +127,6 @@ fn beyond_trunk(shape: &Shape, stance: &Stance, [front, rear]: [Vec3; 2]) -> Vec
 /// From 0 to 1. Horns, whiskers and membranes hold little.
 fn flesh(shape: &Shape, place: &Place) -> f32 {
     (place.depth / (0.3 * shape.girth)).min(1.0).powi(2)
-}
-
-/// The first thick place above a pair of legs. A large head farther up does not count.
-pub fn hub(shape: &Shape, pair: &Pair) -> Vec3 {
-    let start = shape.point(shape.cell_near(pair.base()));
-    let rise = shape.solid.reach(start, Vec3::Y);
-    let column = (-2..=(rise / shape.cell) as i32).map(|step| start + Vec3::Y * step as f32 * shape.cell);
-    let mut deepest = 0.0_f32;
-    let rising = column.take_while(|&point| {
-        deepest = deepest.max(shape.solid.depth(point));
-        shape.solid.depth(point) >= 0.9 * deepest
-    });
-    best(rising, |&point| shape.solid.depth(point) - 0.25 * (point.y - start.y)).unwrap_or(start)
 }
 
 /// The paws of a sitting animal lie ahead of its hips, which are where the trunk is thickest, farther down and out.

@@ -3,7 +3,7 @@
 use super::appendages::Appendages;
 use super::backbone::{Backbone, link_count};
 use super::builder::Builder;
-use super::ends::{ends, hub, snout};
+use super::ends::{ends, snout};
 use super::frame::SYMMETRIC;
 use super::legs::{Build, Leg};
 use super::limbs::Limb;
@@ -125,7 +125,7 @@ impl<'a> Limbed<'a> {
             let hub = match build {
                 Build::Fore if pair.quality > UNSEEN => self.backbone.chest,
                 Build::Hind if pair.quality > UNSEEN => self.backbone.spine[0],
-                _ => hub(shape, pair),
+                _ => pair.hub(shape),
             };
             for (side, limb) in Side::BOTH.into_iter().zip(&pair.legs) {
                 let (joints, hinge) = Leg { shape, frame, limb, side, hub }.joints(build);

@@ -19,10 +19,12 @@ pub struct Shape {
     pub solid: Solid,
     /// To the core.
     pub paths: MedialPaths,
-    /// The deepest cell.
+    /// The deepest cell, but for those of a head that is larger than its trunk.
     pub core: usize,
-    /// The radius of the thickest part.
+    /// The radius at the core.
     pub girth: f32,
+    /// The height of the underside of such a head, or else infinity.
+    pub trunk_top: f32,
     pub cell: f32,
     pub floor: f32,
     pub height: f32,
@@ -51,7 +53,11 @@ impl Shape {
         let center = mean(solid.balls().map(|ball| ball.0))?;
         // Of equally deep cells, as along a tube, the most central.
         let rank = |&index: &usize| solid.depths[index] - 0.01 * grid.center(index).distance(center);
-        let core = best(solid.cells.iter().map(|&index| index as usize), rank)?;
+        let deepest = best(solid.cells.iter().map(|&index| index as usize), rank)?;
+        let (core, trunk_top) = match trunk_under(&solid, deepest) {
+            Some(trunk) => (trunk, grid.center(deepest).y - solid.depths[deepest]),
+            None => (deepest, f32::INFINITY),
+        };
         let (paths, (tips, lows)) = rayon::join(
             || MedialPaths::new(&solid, core),
             || {
@@ -70,7 +76,7 @@ impl Shape {
         let (floor, girth, size) = (low - cell / 2.0, solid.depths[core], height.max(span));
         let balls = solid.cells.iter().map(|&index| (index as usize, solid.depths[index as usize]));
         let bulk = solid.covered_by(balls.filter(|ball| ball.1 > BULKY * girth));
-        Some(Self { solid, paths, core, girth, cell, floor, height, size, center, bulk, tips, lows })
+        Some(Self { solid, paths, core, girth, trunk_top, cell, floor, height, size, center, bulk, tips, lows })
     }
 
     pub fn point(&self, cell: usize) -> Vec3 {
@@ -171,6 +177,25 @@ impl Shape {
         let covered = self.solid.covered_by(balls);
         self.cells().filter(|&cell| covered[cell]).count() as f32 / self.solid.cells.len() as f32
     }
+}
+
+/// The middle of the trunk, when the deepest cell lies in a cartoon's head: a ball on top, with a smaller one below.
+fn trunk_under(solid: &Solid, deepest: usize) -> Option<usize> {
+    /// Of the head's radius: what is thinner is an ear, a muzzle or a limb.
+    const THINNEST_TRUNK: f32 = 0.4;
+    let (head, radius) = (solid.grid.center(deepest), solid.depths[deepest]);
+    let apart = solid.cells.iter().map(|&cell| cell as usize).filter(|&cell| {
+        let depth = solid.depths[cell];
+        depth > THINNEST_TRUNK * radius && solid.grid.center(cell).distance(head) > 0.9 * (radius + depth)
+    });
+    let is_on_top = apart.clone().all(|cell| solid.grid.center(cell).y < head.y + 0.3 * radius);
+    let is_under = |&cell: &usize| (head - solid.grid.center(cell)).angle_between(Vec3::Y) < 1.0;
+    let trunk = best(apart.filter(is_under), |&cell| solid.depths[cell])?;
+    let (middle, girth) = (solid.grid.center(trunk), solid.depths[trunk]);
+    // A body that only tapers is thicker all the way up.
+    let has_neck =
+        (2..8).any(|step| solid.depth(middle.lerp(head, step as f32 / 12.0)) < girth + 0.7 * solid.grid.cell);
+    (is_on_top && has_neck && middle.y < head.y - radius && girth < 0.9 * radius).then_some(trunk)
 }
 
 fn most_prominent(mut peaks: Vec<Peak>) -> Vec<Peak> {

@@ -12,6 +12,8 @@ const ON_THE_FLOOR: f32 = 0.14;
 const LEAST_QUALITY: f32 = 0.25;
 /// Whiskers, feelers and fangs are less like the stoutest legs than this, in thickness times length.
 const LEG_LIKE: f32 = 0.45;
+/// Of the trunk above the stoutest legs: what grows from a thinner place and misses the floor grows from a snout.
+const THINNEST_ROOT: f32 = 0.55;
 /// The quality of a pair of which only one leg shows.
 const HALF_SEEN: f32 = 0.4;
 
@@ -33,6 +35,19 @@ impl Pair {
         self.legs[0].base.midpoint(self.legs[1].base)
     }
 
+    /// The first thick place above the legs. A large head farther up does not count.
+    pub fn hub(&self, shape: &Shape) -> Vec3 {
+        let start = shape.point(shape.cell_near(self.base()));
+        let rise = shape.solid.reach(start, Vec3::Y);
+        let column = (-2..=(rise / shape.cell) as i32).map(|step| start + Vec3::Y * step as f32 * shape.cell);
+        let mut deepest = 0.0_f32;
+        let rising = column.take_while(|&point| {
+            deepest = deepest.max(shape.solid.depth(point));
+            shape.solid.depth(point) >= 0.9 * deepest && point.y < shape.trunk_top
+        });
+        best(rising, |&point| shape.solid.depth(point) - 0.25 * (point.y - start.y)).unwrap_or(start)
+    }
+
     pub fn is_planted(&self) -> bool {
         self.legs.iter().any(Limb::is_planted)
     }
@@ -45,6 +60,8 @@ pub struct Stance {
     pub symmetry: f32,
     /// From the front.
     pub pairs: Vec<Pair>,
+    /// How many long limbs stand on the floor, whether or not a twisted pose lets them be paired.
+    pub supports: usize,
 }
 
 impl Stance {
@@ -55,7 +72,8 @@ impl Stance {
         let found = pair_up(shape, &frame, &feet).into_iter();
         let found = found.map(|pair| Pair { legs: pair.legs.map(|leg| feet[leg].clone()), quality: pair.quality });
         let found: Vec<Pair> = found.filter(|pair| pair.quality > LEAST_QUALITY).collect();
-        let mut stance = Self { frame, symmetry, pairs: Vec::new() };
+        let supports = feet.iter().filter(|leg| leg.is_planted() && leg.base.y - shape.floor > shape.girth).count();
+        let mut stance = Self { frame, symmetry, pairs: Vec::new(), supports };
         let round = found.iter().filter(|pair| pair.mean(|leg| leg.flatness) < FLAT);
         let stoutness = |pair: &&Pair| pair.quality * pair.mean(|leg| leg.radius * leg.free / (leg.lift + 0.05));
         let Some(model) = best(round, stoutness) else { return stance };
@@ -65,6 +83,7 @@ impl Stance {
         for leg in &feet {
             stance.twins(shape, leg, model).into_iter().for_each(|pair| stance.offer(shape, pair, model));
         }
+        stance.drop_spare_toes(shape);
         stance.sort();
         if symmetry < SYMMETRIC && yaw.is_none() {
             stance.align(shape);
@@ -105,8 +124,19 @@ impl Stance {
         };
         let (thickness, length) = (share(|leg| leg.radius, shape.cell / 2.0), share(|leg| leg.free, 0.0));
         let alike = if pair.is_planted() { 1.25 * thickness * length.sqrt() } else { thickness * length };
-        if alike > LEG_LIKE && pair.legs.iter().all(|leg| self.is_new(shape, leg)) {
+        let is_rooted =
+            pair.is_planted() || shape.radius(pair.hub(shape)) > THINNEST_ROOT * shape.radius(model.hub(shape));
+        if alike > LEG_LIKE && is_rooted && pair.legs.iter().all(|leg| self.is_new(shape, leg)) {
             self.pairs.push(pair);
+        }
+    }
+
+    /// The toes of a crouching animal can lie against its belly and pass for a third pair. An insect's legs are long.
+    fn drop_spare_toes(&mut self, shape: &Shape) {
+        let length = |pair: &Pair| pair.mean(|leg| leg.free);
+        self.pairs.sort_by(|a, b| length(b).total_cmp(&length(a)));
+        if matches!(&self.pairs[..], [_, second, third] if length(third) < 0.65 * length(second).min(shape.girth)) {
+            self.pairs.pop();
         }
     }
 

@@ -20,7 +20,20 @@ pub fn trace(shape: &Shape, along: Option<Vec3>) -> Curve {
     };
     let directions = [0.0, 0.4, 0.8, 1.2, 1.57].into_iter().flat_map(|angle| cone(Vec3::Y, angle, 24));
     let direction = along.or_else(|| best(directions, thickness)).unwrap_or(Vec3::Z);
-    let mut points = vec![core];
+    let line = through(shape, core, direction);
+    if along.is_some() {
+        return line;
+    }
+    // The core can lie where two coils touch, so the way in from each end is tried too.
+    let from_ends = shape.tips.iter().take(2).map(|tip| {
+        let (way, start) = (shape.paths.to_root(&shape.solid, tip.cell), 3.0 * shape.girth);
+        through(shape, way.at(start), way.direction(start, shape.girth))
+    });
+    best(from_ends, Curve::length).filter(|other| other.length() > 1.5 * line.length()).unwrap_or(line)
+}
+
+fn through(shape: &Shape, start: Vec3, direction: Vec3) -> Curve {
+    let mut points = vec![start];
     follow(shape, &mut points, direction);
     points.reverse();
     follow(shape, &mut points, -direction);
