@@ -20,6 +20,8 @@ const PROP_REACH: f32 = 0.07;
 const ROD_REACH: f32 = 0.06;
 /// A second hand holds a prop too when its grip is at least this share of the first's.
 const SECOND_GRIP: f32 = 0.1;
+/// Both hands carry a prop when the weaker grip is at least this share of the stronger.
+const EVEN_GRIP: f32 = 0.6;
 /// Less of the surface than this is a fold or a buckle, and no garment.
 const SMALLEST_GARMENT: f32 = 0.01;
 /// A cape has no more than this share of what hangs below the hips in front of the legs.
@@ -103,10 +105,13 @@ impl Wardrobe<'_> {
                 Kind::Head => holds[TRUNK] < HAIR_ON_BACK * holds[limb] || self.hugs(piece, limb),
                 _ => true,
             };
-            if is_own || !is_large || !self.spans_the_back(piece) {
+            if is_own || !is_large || !(self.spans_the_back(piece) || self.is_behind_shoulder(piece, limb)) {
                 return self.prop(piece, limb);
             }
-        } else if !is_large || self.stride.legs.iter().any(|&leg| holds[leg] > 0.85 * worn) {
+        } else if !is_large
+            || self.stride.legs.iter().any(|&leg| holds[leg] > 0.85 * worn)
+            || self.joins_the_shins(piece)
+        {
             return None;
         }
         // Wings and tails with bones of their own keep what those reach.
@@ -134,7 +139,8 @@ impl Wardrobe<'_> {
         is_prop.then_some(Label { limb, bone: limbs.hand_of(bone).unwrap_or(bone), cover: Cover::Prop })
     }
 
-    /// A prop between both hands goes to the one where it comes out again. True when it comes out of both.
+    /// A prop between both hands goes to the one where it comes out again. True when it comes out of both, or when
+    /// it ends in both as a tray does.
     fn share_props(&self, pieces: &[Piece], claims: &mut [Option<Label>]) -> bool {
         let holder = |claim: &Option<Label>| claim.filter(|it| it.cover == Cover::Prop).map(|it| it.limb);
         let mut is_two_handed = false;
@@ -146,7 +152,11 @@ impl Wardrobe<'_> {
             match (goes_on(first), goes_on(second)) {
                 (true, true) => is_two_handed = true,
                 (false, true) => claims[index] = self.prop(piece, second).or(claims[index]),
-                _ => {}
+                (false, false) => {
+                    let holds = self.holds(piece);
+                    is_two_handed |= is_large(self.territory, piece) && holds[second] > EVEN_GRIP * holds[first];
+                }
+                (true, false) => {}
             }
         }
         is_two_handed
@@ -179,6 +189,22 @@ impl Wardrobe<'_> {
             |side: f32| self.share(piece, |it| offset(it).dot(ahead) < 0.0 && offset(it).dot(left) * side > 0.0);
         let [a, b] = [1.0, -1.0].map(behind);
         a.min(b) > 0.2 && a + b > 0.7
+    }
+
+    /// Whether a piece leans on an upper arm from behind, as a bedroll or a quiver on one side of the back does.
+    fn is_behind_shoulder(&self, piece: &Piece, arm: usize) -> bool {
+        let Territory { hide, limbs, radii, .. } = self.territory;
+        let held = self.strongest(piece, arm).map(|bone| &limbs.skeleton.bones[bone]);
+        held.filter(|bone| matches!(bone.role, Some(Role::UpperArm(_)))).is_some_and(|bone| {
+            self.share(piece, |it| (bone.head - hide.centres[it]).dot(self.stride.ahead) > radii[arm]) > 0.8
+        })
+    }
+
+    /// Whether a piece touches nothing above the knees, as the rest of a base does and no garment.
+    fn joins_the_shins(&self, piece: &Piece) -> bool {
+        let role = |&bone: &usize| self.territory.limbs.skeleton.bones[bone].role;
+        let is_low = |bone: &usize| matches!(role(bone), Some(Role::LowerLeg(_) | Role::Foot(_) | Role::Toes(_)));
+        !self.stride.is_robed() && piece.contacts.keys().all(is_low)
     }
 
     /// The share of a piece's area on the triangles that pass a test.

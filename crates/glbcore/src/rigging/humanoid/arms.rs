@@ -15,6 +15,7 @@ const SHOULDER_HEIGHTS: std::ops::Range<f32> = 0.36..0.88;
 const EVIDENCE_WORTH: f32 = 45.0;
 /// The most that an upper arm scores on average. The search skips elbows that could not win with it.
 const BEST_EVIDENCE: f32 = 0.55;
+const BURIED_ELBOW: f32 = 4.0;
 const NECK_WORTH: f32 = 12.0;
 /// How far a joint may lie from the user's pin for one unit of cost.
 const PIN_SLACK: f32 = 0.02;
@@ -145,7 +146,18 @@ impl Search<'_> {
         self.evidence.along(shoulder, elbow) * EVIDENCE_WORTH / self.trunk.crown
             - UPPER_ARM.cost(shoulder.distance(elbow) / shoulder.y)
             - odd
+            - self.in_the_head(shoulder, elbow)
             - pinned
+    }
+
+    /// Hair, ears and hats make ridges above the shoulders too. A raised elbow has air between itself and the head.
+    fn in_the_head(&self, shoulder: Vec3, elbow: Vec3) -> f32 {
+        if elbow.y - shoulder.y < 0.4 * shoulder.distance(elbow) {
+            return 0.0;
+        }
+        let head = self.trunk.column.at(elbow.y, 0.03);
+        let is_joined = (1..8).all(|step| self.evidence.solid.contains(head.lerp(elbow, step as f32 / 8.0)));
+        if is_joined { BURIED_ELBOW } else { 0.0 }
     }
 
     fn lower_worth(&self, side: usize, elbow: Vec3, end: Vec3) -> f32 {
