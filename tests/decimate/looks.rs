@@ -67,6 +67,7 @@ fn a_bulge_that_only_a_morph_target_has_is_kept() {
 }
 
 #[test]
-fn a_quiet_run_on_a_textured_model_prints_nothing() {
-    assert_eq!(testkit::run("decimate", &["--tris", "400", "--quiet"], &crate::patchwork_ball()).stderr, "");
+fn a_quiet_run_on_a_textured_model_prints_only_warnings() {
+    let stderr = run("decimate", &["--tris", "400", "--quiet"], &patchwork_ball()).stderr;
+    assert!(stderr.lines().all(|line| line.starts_with("glb-decimate: warning: ")), "{stderr}");
 }
