@@ -63,6 +63,14 @@ fn a_weapon_is_rigid_in_its_hand_whether_fused_or_loose() {
 }
 
 #[test]
+fn a_hand_round_a_cup_holds_a_prop() {
+    let statue = Humanoid { arms: Arms::Down, prop: Some(Prop::Cup), ..Humanoid::default() }.statue();
+    let report = rig_in_place(&statue.document(), &["--yaw", "0"]).report;
+    assert_eq!(report["limbs"]["rightArm"]["holdsProp"], true);
+    assert_eq!(report["limbs"]["leftArm"]["holdsProp"], false);
+}
+
+#[test]
 fn a_cape_that_touches_a_calf_follows_the_spine() {
     let mut design = Humanoid { arms: Arms::A, ..Humanoid::default() }.design();
     let corners = [vec3(0.0, 1.45, -0.08), vec3(0.4, 0.3, -0.2), vec3(-0.4, 0.3, -0.2)];

@@ -13,6 +13,10 @@ use std::collections::BTreeMap;
 const LARGEST_CAP: f32 = 0.42;
 /// Less than this share of an arm's surface is a thumb or a claw, and no reason to hold the arm still.
 const SMALLEST_PROP: f32 = 0.1;
+/// Bare hands are alike. One with this many times the other's surface holds a thing too compact to stand off from it.
+const BULKY_HAND: f32 = 2.25;
+/// A whole hand has at least this share of the body's surface.
+const SMALLEST_HAND: f32 = 0.008;
 /// An armpit lies about one radius of the arm below the shoulder, within these shares of the upper arm.
 const ARMPIT: (f32, f32) = (0.28, 0.55);
 /// Other limbs are part of the body for this share of their first bone.
@@ -54,6 +58,7 @@ impl Freeing<'_> {
         let is_arm = matches!(limbs.all[limb].kind, Kind::Arm(_));
         let unsure =
             limbs.all[limb].name().and_then(|it| self.confidence.get(&it)).is_some_and(|&it| it < LEAST_CONFIDENCE);
+        let holds_prop = prop_area > SMALLEST_PROP * area || self.has_bulky_hand(&surgery.labels, limb);
         let (state, reason) = match self.arms {
             Arms::None if is_arm => (LimbState::Locked, Some("asked for")),
             Arms::Auto if is_arm && (area == 0.0 || unsure) => {
@@ -77,7 +82,17 @@ impl Freeing<'_> {
             }
             LimbState::Free | LimbState::Fused => {}
         }
-        LimbReport { state, reason, cap_share, holds_prop: prop_area > SMALLEST_PROP * area }
+        LimbReport { state, reason, cap_share, holds_prop }
+    }
+
+    fn has_bulky_hand(&self, labels: &[Label], limb: usize) -> bool {
+        let Territory { hide, limbs, .. } = self.territory;
+        let (mut own, mut other) = (0.0, 0.0);
+        for (label, area) in labels.iter().zip(&hide.areas).filter(|(label, _)| limbs.hand_of(label.bone).is_some()) {
+            *(if label.limb == limb { &mut own } else { &mut other }) += area;
+        }
+        // Too small a hand is hidden in a pocket or a sleeve, and no measure for this one.
+        other > SMALLEST_HAND * hide.total_area && own > BULKY_HAND * other
     }
 
     /// Whether a limb and another body part that meet at a point should come apart there.
