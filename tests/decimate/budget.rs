@@ -17,6 +17,21 @@ fn one_budget_is_shared_by_error() {
 }
 
 #[test]
+fn a_model_thinned_in_blocks_has_no_cracks_and_does_not_depend_on_threads() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.glb", document(&[sphere(Vec3::ZERO, 1.0, 300)]).to_glb().unwrap());
+    let small = sandbox.run("decimate", &["in.glb", "--tris", "3000"], &[]);
+    let ball = surface(&small.model());
+    assert!((2900..=3000).contains(&ball.triangles.len()));
+    assert!(ball.positions.iter().all(|point| (point.length() - 1.0).abs() < 0.005));
+    assert_closed(&ball);
+    let mut alone = sandbox.command("decimate");
+    assert!(
+        alone.args(["in.glb", "--tris", "3000"]).env("RAYON_NUM_THREADS", "1").output().unwrap().stdout == small.stdout
+    );
+}
+
+#[test]
 fn a_model_within_its_budget_is_unchanged() {
     let model = document(&[sphere(Vec3::ZERO, 1.0, 16)]);
     assert!(run("decimate", &["--tris", "1000"], &model).stdout == model.to_glb().unwrap());

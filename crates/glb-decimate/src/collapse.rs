@@ -1,14 +1,20 @@
 //! Reaching the budget with meshoptimizer's edge collapses, by the gentlest method that gets there.
 
+use crate::blocks::{BLOCK_TRIANGLES, Blocks};
 use crate::features::Features;
 use crate::source::Source;
 use glam::Vec3;
 use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+use rayon::prelude::*;
 
 /// meshoptimizer multiplies a feature's error by the area that a vertex stands for, which is about this many triangles.
 const TRIANGLES_PER_VERTEX: f32 = 6.0;
 /// Meshes that are drawn several times make the count uneven, so the target is corrected this often at most.
 const MAX_CORRECTIONS: usize = 8;
+/// Blocks keep this many times their share of the budget, for the last pass to choose from.
+const SPARE: usize = 3;
+/// No collapse within a block errs by more than this share of the model's size.
+const SLIGHT_ERROR: f32 = 0.0005;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +29,7 @@ pub enum Method {
     Cluster,
 }
 
+#[derive(Clone)]
 pub struct Collapsed {
     /// Over the source's vertices.
     pub triangles: Vec<[u32; 3]>,
@@ -32,18 +39,24 @@ pub struct Collapsed {
 }
 
 /// Never empty. Over the budget only when no method can meet it.
-pub fn collapse(source: &Source, triangles: &[[u32; 3]], features: &Features, budget: usize) -> Collapsed {
-    let mut best = Collapsed { triangles: triangles.to_vec(), method: Method::Unchanged, error: 0.0 };
+pub fn collapse(source: &Source, features: &Features, budget: usize) -> Collapsed {
+    let positions = bytemuck::cast_slice(&source.surface.positions);
+    let Ok(vertices) = VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) else {
+        return Collapsed { triangles: source.surface.triangles.clone(), method: Method::Unchanged, error: 0.0 };
+    };
+    let simplifier = Simplifier { source, features, vertices, area: source.surface.area() };
+    let start = simplifier.thinned(budget);
+    let mut best = start.clone();
     for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster] {
-        let mut target = budget * triangles.len() / source.drawn(triangles).max(1);
+        let mut target = budget * start.triangles.len() / source.drawn(&start.triangles).max(1);
         for _ in 0..MAX_CORRECTIONS {
             if source.drawn(&best.triangles) <= budget {
                 return best;
             }
-            let (result, error) = simplify(source, triangles, features, method, target);
-            let (stored, drawn) = (result.len(), source.drawn(&result));
+            let result = simplifier.simplify(&start, method, target);
+            let (stored, drawn) = (result.triangles.len(), source.drawn(&result.triangles));
             if stored > 0 && drawn < source.drawn(&best.triangles) {
-                best = Collapsed { triangles: result, method, error };
+                best = result;
             }
             if stored > target {
                 break;
@@ -54,33 +67,77 @@ pub fn collapse(source: &Source, triangles: &[[u32; 3]], features: &Features, bu
     best
 }
 
-fn simplify(
-    source: &Source,
-    all: &[[u32; 3]],
-    features: &Features,
-    method: Method,
+struct Simplifier<'a> {
+    source: &'a Source<'a>,
+    features: &'a Features,
+    vertices: VertexDataAdapter<'a>,
+    area: f32,
+}
+
+/// How far one call of meshoptimizer may go.
+struct Pass<'a> {
     target: usize,
-) -> (Vec<[u32; 3]>, f32) {
-    let (indices, positions) = (all.as_flattened(), bytemuck::cast_slice(&source.surface.positions));
-    let Ok(vertices) = VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) else { return (Vec::new(), 0.0) };
-    let (target, mut error) = (target.clamp(1, all.len()), 0.0);
-    let kept = if method == Method::Cluster {
-        meshopt::simplify_sloppy(indices, &vertices, 3 * target, f32::MAX, Some(&mut error))
-    } else {
-        let area_per_vertex = TRIANGLES_PER_VERTEX * source.surface.area() / target as f32;
-        let options = if method == Method::CrossSeams { SimplifyOptions::Permissive } else { SimplifyOptions::None };
-        meshopt::simplify_with_attributes_and_locks(
-            indices,
-            &vertices,
-            &features.values,
-            &vec![area_per_vertex.sqrt().recip().min(f32::MAX); features.width],
-            features.width * size_of::<f32>(),
-            &vec![SimplifyVertex::None; source.points.len()],
-            3 * target,
-            f32::MAX,
-            options,
+    /// The triangles that the whole model will end with, which set what a feature's error is worth.
+    budget: usize,
+    locks: &'a [SimplifyVertex],
+    largest_error: f32,
+    options: SimplifyOptions,
+}
+
+impl Simplifier<'_> {
+    /// The source, after the collapses that are too slight to need a view of the whole. They are made in parallel.
+    fn thinned(&self, budget: usize) -> Collapsed {
+        let (source, all) = (self.source, &self.source.surface.triangles);
+        let share = (SPARE * budget) as f32 / source.drawn(all) as f32;
+        if all.len() < 2 * BLOCK_TRIANGLES || share > 0.5 {
+            return Collapsed { triangles: all.clone(), method: Method::Unchanged, error: 0.0 };
+        }
+        let blocks = Blocks::of(source);
+        let thin = |block: &Vec<[u32; 3]>| {
+            let pass = Pass {
+                target: (block.len() as f32 * share).ceil() as usize,
+                budget,
+                locks: &blocks.locks,
+                largest_error: SLIGHT_ERROR * source.size,
+                options: SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute,
+            };
+            self.run(block, &pass)
+        };
+        let (thinned, errors): (Vec<_>, Vec<f32>) = blocks.triangles.par_iter().map(thin).unzip();
+        let error = errors.into_iter().fold(0.0, f32::max) / source.size;
+        Collapsed { triangles: thinned.concat(), method: Method::KeepSeams, error }
+    }
+
+    fn simplify(&self, start: &Collapsed, method: Method, target: usize) -> Collapsed {
+        let target = target.min(start.triangles.len()).max(1);
+        let (triangles, error) = if method == Method::Cluster {
+            let (indices, mut error) = (start.triangles.as_flattened(), 0.0);
+            let kept = meshopt::simplify_sloppy(indices, &self.vertices, 3 * target, f32::MAX, Some(&mut error));
+            (kept.as_chunks().0.to_vec(), error)
+        } else {
+            let mut options = SimplifyOptions::None;
+            options.set(SimplifyOptions::Permissive, method == Method::CrossSeams);
+            options.set(SimplifyOptions::Sparse, start.method != Method::Unchanged);
+            let locks = &vec![SimplifyVertex::None; self.source.points.len()];
+            self.run(&start.triangles, &Pass { target, budget: target, locks, largest_error: f32::MAX, options })
+        };
+        Collapsed { triangles, method, error: error.max(start.error) }
+    }
+
+    fn run(&self, triangles: &[[u32; 3]], pass: &Pass) -> (Vec<[u32; 3]>, f32) {
+        let (area_per_vertex, mut error) = (TRIANGLES_PER_VERTEX * self.area / pass.budget as f32, 0.0);
+        let kept = meshopt::simplify_with_attributes_and_locks(
+            triangles.as_flattened(),
+            &self.vertices,
+            &self.features.values,
+            &vec![area_per_vertex.sqrt().recip().min(f32::MAX); self.features.width],
+            self.features.width * size_of::<f32>(),
+            pass.locks,
+            3 * pass.target,
+            pass.largest_error,
+            pass.options,
             Some(&mut error),
-        )
-    };
-    (kept.as_chunks().0.to_vec(), error)
+        );
+        (kept.as_chunks().0.to_vec(), error)
+    }
 }

@@ -1,6 +1,7 @@
 //! Reduces a model to a triangle budget, keeping its shape, textures, skin and morph targets.
 
 mod assemble;
+mod blocks;
 mod charts;
 mod collapse;
 mod features;
@@ -156,8 +157,7 @@ impl Command {
         budget: usize,
     ) -> Result<LevelReport> {
         let features = Features::new(document, source);
-        let Collapsed { triangles, method, error } =
-            collapse::collapse(source, &source.surface.triangles, &features, budget);
+        let Collapsed { triangles, method, error } = collapse::collapse(source, &features, budget);
         let level = if method == Method::KeepSeams && error < UNSEEN_ERROR {
             Level { moves: vec![Vec3::ZERO; source.merged.positions.len()], looks: triangles.clone(), triangles }
         } else {
