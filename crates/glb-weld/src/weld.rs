@@ -72,21 +72,31 @@ fn drop_idle_triangles(data: &mut MeshData, points: &[u32], welded: &mut Welded)
     let moves = |name: &str| name == "POSITION" || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
     let posed = deforms.then(|| data.first_equal_vertices(moves));
     let points = posed.as_deref().unwrap_or(points);
-    let mut known = FxHashSet::with_capacity_and_hasher(data.triangles.len(), Default::default());
-    data.triangles.retain(|triangle| {
+    let from_lowest = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
-        if a == b || b == c || c == a {
-            welded.degenerate_triangles += 1;
-            return false;
-        }
-        let from_lowest = if a < b.min(c) {
+        if a < b.min(c) {
             (a, b, c)
         } else if b < c {
             (b, c, a)
         } else {
             (c, a, b)
-        };
-        let is_new = known.insert(from_lowest);
+        }
+    };
+    // Hashing every triangle misses the cache. Each sets a bit at its lowest point, and only clashes are hashed.
+    let mut marks = vec![(0u32, 0u32); points.iter().max().map_or(0, |&last| last as usize + 1)];
+    for (a, b, _) in data.triangles.iter().map(from_lowest) {
+        let (once, twice) = &mut marks[a as usize];
+        *twice |= *once & 1 << (b % u32::BITS);
+        *once |= 1 << (b % u32::BITS);
+    }
+    let mut known = FxHashSet::default();
+    data.triangles.retain(|triangle| {
+        let (a, b, c) = from_lowest(triangle);
+        if a == b || b == c || c == a {
+            welded.degenerate_triangles += 1;
+            return false;
+        }
+        let is_new = marks[a as usize].1 & 1 << (b % u32::BITS) == 0 || known.insert((a, b, c));
         welded.duplicate_triangles += usize::from(!is_new);
         is_new
     });
