@@ -64,7 +64,7 @@ fn a_weapon_is_rigid_in_its_hand_whether_fused_or_loose() {
 
 #[test]
 fn a_hand_round_a_cup_holds_a_prop() {
-    let statue = Humanoid { arms: Arms::Down, prop: Some(Prop::Cup), ..Humanoid::default() }.statue();
+    let statue = Humanoid { arms: Arms::Down { gap: 0.03 }, prop: Some(Prop::Cup), ..Humanoid::default() }.statue();
     let report = rig_in_place(&statue.document(), &["--yaw", "0"]).report;
     assert_eq!(report["limbs"]["rightArm"]["holdsProp"], true);
     assert_eq!(report["limbs"]["leftArm"]["holdsProp"], false);

@@ -96,10 +96,11 @@ impl Figure {
             return Err(Error::new("its scene has no triangles", "Give a file with a mesh"));
         }
         let surface = self.surface();
-        if !surface.positions.iter().all(|position| position.is_finite()) || !surface.area().is_finite() {
+        let area = surface.area();
+        if !surface.positions.iter().all(|position| position.is_finite()) || !area.is_finite() {
             return Err(Error::new("its coordinates are too large to work with", "Check the scales of its nodes"));
         }
-        if surface.area() == 0.0 {
+        if area == 0.0 {
             return Err(Error::new("its triangles have no area", "Check for a node with a scale of zero"));
         }
         Ok(surface)

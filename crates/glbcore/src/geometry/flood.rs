@@ -1,8 +1,9 @@
 //! Shortest paths through a solid.
 
 use super::Solid;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+
+/// Costs that differ only in this many last bits, which is by under 1%, wait in one bucket.
+const BUCKET_BITS: u32 = 16;
 
 /// Per cell: the cost of the cheapest path from a seed, and that seed's label.
 pub struct Flood {
@@ -14,31 +15,35 @@ pub struct Flood {
 impl Flood {
     pub const UNREACHED: u16 = u16::MAX;
 
-    /// Dijkstra's search from seeds, given as cell and label. `toll` is the cost per length at a depth.
+    /// From seeds, given as cell and label. `toll` is the cost per length at a depth.
+    /// Buckets stand in for Dijkstra's heap. A cell whose cost falls after its turn takes another, so costs are exact.
     pub fn new(solid: &Solid, seeds: impl IntoIterator<Item = (usize, u16)>, toll: impl Fn(f32) -> f32) -> Self {
         // Cells outside start below any cost, so one comparison rejects them too.
         let mut costs: Vec<f32> = solid.depths.iter().map(|&it| if it > 0.0 { f32::INFINITY } else { -1.0 }).collect();
         let mut labels = vec![Self::UNREACHED; costs.len()];
-        let mut waiting = BinaryHeap::new();
-        let entry = |cost: f32, cell: usize| Reverse(u64::from(cost.to_bits()) << 32 | cell as u64);
+        let mut buckets: Vec<Vec<(f32, u32)>> = vec![Vec::new(); (f32::INFINITY.to_bits() >> BUCKET_BITS) as usize];
         for (cell, label) in seeds {
             if costs[cell] > 0.0 {
                 (costs[cell], labels[cell]) = (0.0, label);
-                waiting.push(entry(0.0, cell));
+                buckets[0].push((0.0, cell as u32));
             }
         }
         let neighbours = solid.grid.neighbours();
-        while let Some(Reverse(packed)) = waiting.pop() {
-            let (cost, cell) = (f32::from_bits((packed >> 32) as u32), packed as u32 as usize);
-            if cost > costs[cell] {
-                continue;
-            }
-            let rate = toll(solid.depths[cell]) * solid.grid.cell;
-            for &(step, length) in &neighbours {
-                let (next, cost) = (cell.wrapping_add_signed(step), cost + rate * length);
-                if cost < costs[next] {
-                    (costs[next], labels[next]) = (cost, labels[cell]);
-                    waiting.push(entry(cost, next));
+        for bucket in 0..buckets.len() {
+            while !buckets[bucket].is_empty() {
+                for (cost, cell) in std::mem::take(&mut buckets[bucket]) {
+                    let cell = cell as usize;
+                    if cost > costs[cell] {
+                        continue;
+                    }
+                    let rate = toll(solid.depths[cell]) * solid.grid.cell;
+                    for &(step, length) in &neighbours {
+                        let (next, cost) = (cell.wrapping_add_signed(step), cost + rate * length);
+                        if cost < costs[next] {
+                            (costs[next], labels[next]) = (cost, labels[cell]);
+                            buckets[(cost.to_bits() >> BUCKET_BITS) as usize].push((cost, next as u32));
+                        }
+                    }
                 }
             }
         }

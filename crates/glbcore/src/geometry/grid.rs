@@ -61,23 +61,35 @@ impl Grid {
         self.index((self.local(point) + 0.5).as_ivec3().clamp(IVec3::ZERO, self.counts - 1))
     }
 
-    /// The eight cells whose centres surround a point, and where the point lies between them.
+    /// As `local`, but moved to where there are cells on all sides.
     #[inline(always)]
-    pub fn surrounding(&self, point: Vec3) -> ([usize; 8], Vec3) {
-        let local = Vec3A::from(point - self.origin) / self.cell;
-        let local = local.max(Vec3A::ZERO).min(self.counts.as_vec3a() - 1.001);
-        let low = local.as_ivec3();
-        let (at, [_, y, z]) = (self.index(low), self.strides());
-        let cells = [at, at + 1, at + y, at + y + 1, at + z, at + z + 1, at + z + y, at + z + y + 1];
-        (cells, (local - low.as_vec3a()).into())
+    fn within(&self, point: Vec3) -> Vec3A {
+        let local = (Vec3A::from(point) - Vec3A::from(self.origin)) / self.cell;
+        // Unlike `max`, this takes NaN to zero on every processor.
+        Vec3A::select(local.cmpgt(Vec3A::ZERO), local, Vec3A::ZERO).min(self.counts.as_vec3a() - 1.001)
+    }
+
+    /// The eight cells whose centres surround a point.
+    #[inline(always)]
+    pub fn surrounding(&self, point: Vec3) -> [usize; 8] {
+        let (at, [_, y, z]) = (self.index(self.within(point).as_ivec3()), self.strides());
+        [at, at + 1, at + y, at + y + 1, at + z, at + z + 1, at + z + y, at + z + y + 1]
     }
 
     /// Trilinear interpolation. The searches spend most of their time here.
     #[inline(always)]
     pub fn sample(&self, values: &[f32], point: Vec3) -> f32 {
-        let (cells, share) = self.surrounding(point);
-        let near = Vec4::new(values[cells[0]], values[cells[1]], values[cells[2]], values[cells[3]]);
-        let far = Vec4::new(values[cells[4]], values[cells[5]], values[cells[6]], values[cells[7]]);
+        // Adding this drops the fractions of all three at once, where a cast takes one at a time.
+        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+        let local = self.within(point);
+        let rounded = local - 0.5 + ROUNDER;
+        let low = IVec3::from(rounded.to_array().map(|it| (it.to_bits() - ROUNDER.to_bits()) as i32));
+        let (cube, share, [_, y, z]) = (&values[self.index(low)..], local - (rounded - ROUNDER), self.strides());
+        let square = |first: usize| {
+            let cells = &cube[first..first + y + 2];
+            Vec4::new(cells[0], cells[1], cells[y], cells[y + 1])
+        };
+        let (near, far) = (square(0), square(z));
         let square = near + (far - near) * share.z;
         let row = square.xy() + (square.zw() - square.xy()) * share.y;
         row.x + (row.y - row.x) * share.x

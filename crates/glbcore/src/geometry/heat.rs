@@ -13,6 +13,8 @@ const MOST_POINTS: usize = 24_000;
 const CONDUCTANCE: std::ops::Range<f64> = 0.02..40.0;
 /// Holds a point that has no area or no neighbours at its own value.
 const LEAST_HEAT: f64 = 1e-6;
+/// Each thread solves for this many channels at a time.
+const CHANNELS_AT_ONCE: usize = 4;
 /// Values below this are left out.
 const FAINT: f32 = 1e-3;
 
@@ -48,7 +50,7 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     let pattern = upper.proper_indptr();
     let pattern = SymbolicSparseColMatRef::new_checked(rows, rows, &pattern, None, upper.indices());
     match SparseColMatRef::new(pattern, upper.data()).sp_cholesky(faer::Side::Upper) {
-        Ok(factors) => factors.solve_in_place(values.as_mut()),
+        Ok(factors) => solve(&factors, values.as_mut()),
         // Only a lack of memory can get here.
         Err(_) => return sources.iter().map(|source| source.mix.clone()).collect(),
     }
@@ -60,6 +62,15 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
         Some(clusters) => clusters.interpolate(surface, &mixes),
         None => mixes,
     }
+}
+
+fn solve(factors: &(impl Solve<f64> + Sync), values: faer::MatMut<f64>) {
+    let channels = values.ncols();
+    if channels <= CHANNELS_AT_ONCE {
+        return factors.solve_in_place(values);
+    }
+    let (first, second) = values.split_at_col_mut((channels / 2).next_multiple_of(CHANNELS_AT_ONCE));
+    rayon::join(|| solve(factors, first), || solve(factors, second));
 }
 
 /// The upper triangle of the cotangent Laplacian, with `heat` added to its diagonal.

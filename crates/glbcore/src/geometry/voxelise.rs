@@ -2,13 +2,14 @@
 //! Rays along the six axis directions vote, after Nooruddin and Turk 2003.
 
 use super::{Grid, Surface};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
 /// Keeps rays off the edges of meshes that are modelled on round numbers. In cells.
 const RAY_SHIFT: Vec2 = Vec2::new(0.001_37, 0.002_19);
 
 /// Where a line of cells passes through a triangle.
+#[derive(Clone, Copy)]
 struct Crossing {
     line: u32,
     /// In cells along the line.
@@ -36,16 +37,14 @@ pub(super) fn voxelise(surface: &Surface, grid: &Grid) -> Vec<bool> {
         }
     }
     // Enclosed cells count whatever the winding, which fills hollow shells.
-    let filled: Vec<bool> = votes.iter().map(|it| it.blocked == 6 || (it.blocked >= 4 && it.wound >= 4)).collect();
+    let is_filled = |it: &Votes| (it.blocked == 6) | (it.blocked >= 4) & (it.wound >= 4);
+    let mut inside: Vec<bool> = votes.iter().map(is_filled).collect();
 
     // Capes and blades slip between cell centres. Only they get cells of their own, so narrow gaps stay open.
-    let mut inside = filled.clone();
-    let [_, y, z] = grid.strides();
-    let has_company = |cell: usize, stride: usize| filled[cell + stride] || filled[cell - stride];
-    let is_bulk = |cell: usize| filled[cell] && has_company(cell, 1) && has_company(cell, y) && has_company(cell, z);
+    let near_bulk = near_bulk(&inside, grid);
     let mut keep = |local: Vec3| {
         let point = grid.origin + local * grid.cell;
-        if !grid.surrounding(point).0.iter().any(|&cell| is_bulk(cell)) {
+        if !near_bulk[grid.surrounding(point)[0]] {
             inside[grid.index_at(point)] = true;
         }
     };
@@ -65,30 +64,61 @@ pub(super) fn voxelise(surface: &Surface, grid: &Grid) -> Vec<bool> {
     inside
 }
 
+/// Per cell, whether it is the first corner of a cube of eight with one that has company along every axis.
+/// Whole slices at a time, which the compiler turns into vector instructions.
+fn near_bulk(filled: &[bool], grid: &Grid) -> Vec<bool> {
+    let mut bulk = filled.to_vec();
+    for stride in grid.strides() {
+        let company = filled.iter().zip(&filled[2 * stride..]);
+        bulk[stride..].iter_mut().zip(company).for_each(|(bulk, (before, after))| *bulk &= before | after);
+    }
+    let mut before = bulk.clone();
+    for stride in grid.strides() {
+        before.copy_from_slice(&bulk);
+        bulk.iter_mut().zip(&before[stride..]).for_each(|(bulk, next)| *bulk |= next);
+    }
+    bulk
+}
+
 /// Sorted by line, then along it.
 fn crossings(points: &[Vec3], triangles: &[[u32; 3]], grid: &Grid, axis: usize) -> Vec<Crossing> {
     let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
     let mut found = Vec::new();
+    let flat: Vec<Vec2> = points.iter().map(|point| Vec2::new(point[u], point[v]) + RAY_SHIFT).collect();
+    let next_rays: Vec<UVec2> = flat.iter().map(|point| point.as_uvec2().saturating_add(UVec2::ONE)).collect();
     for triangle in triangles {
-        let corners = [points[triangle[0] as usize], points[triangle[1] as usize], points[triangle[2] as usize]];
-        let flat = |corner: Vec3| Vec2::new(corner[u], corner[v]) + RAY_SHIFT;
-        let (a, b, c) = (flat(corners[0]), flat(corners[1]), flat(corners[2]));
-        let (low, high) = (a.min(b).min(c).as_uvec2() + 1, a.max(b).max(c).as_uvec2());
-        for row in low.y..=high.y {
-            for column in low.x..=high.x {
+        let [i, j, k] = [triangle[0] as usize, triangle[1] as usize, triangle[2] as usize];
+        let low = next_rays[i].min(next_rays[j]).min(next_rays[k]);
+        let high = next_rays[i].max(next_rays[j]).max(next_rays[k]);
+        if low.cmpeq(high).any() {
+            continue;
+        }
+        let (a, b, c, heights) =
+            (flat[i], flat[j], flat[k], Vec3::new(points[i][axis], points[j][axis], points[k][axis]));
+        for row in low.y..high.y {
+            for column in low.x..high.x {
                 let ray = Vec2::new(column as f32, row as f32);
                 let (a, b, c) = (a - ray, b - ray, c - ray);
                 let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
                 let total = shares.element_sum();
                 if total != 0.0 && (shares * total.signum()).min_element() >= 0.0 {
-                    let at = shares.dot(Vec3::new(corners[0][axis], corners[1][axis], corners[2][axis])) / total;
+                    let at = shares.dot(heights) / total;
                     found.push(Crossing { line: row * grid.counts[u] as u32 + column, at, entering: total < 0.0 });
                 }
             }
         }
     }
-    found.sort_unstable_by_key(|it| u64::from(it.line) << 32 | u64::from(it.at.to_bits()));
-    found
+    // A counting sort by line leaves only a handful to compare along each.
+    let mut slots = vec![0; (grid.counts[u] * grid.counts[v]) as usize + 1];
+    found.iter().for_each(|it| slots[it.line as usize + 1] += 1);
+    (1..slots.len()).for_each(|line| slots[line] += slots[line - 1]);
+    let mut sorted = found.clone();
+    for crossing in found {
+        sorted[slots[crossing.line as usize]] = crossing;
+        slots[crossing.line as usize] += 1;
+    }
+    sorted.chunk_by_mut(|a, b| a.line == b.line).for_each(|line| line.sort_unstable_by_key(|it| it.at.to_bits()));
+    sorted
 }
 
 fn vote(line: &[Crossing], votes: &mut [Votes], stride: usize, count: usize) {

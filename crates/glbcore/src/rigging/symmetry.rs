@@ -2,6 +2,7 @@
 
 use crate::geometry::Solid;
 use glam::{Quat, Vec3};
+use rayon::prelude::*;
 
 const SAMPLES: usize = 1000;
 /// Heights are weighed in this many bands, so that legs count beside a large head.
@@ -56,7 +57,7 @@ impl<'a> Symmetry<'a> {
     /// Each plane that is better than those turned a little from it, best first.
     pub fn mirrors(&self) -> Vec<Mirror> {
         let step = 180.0 / YAW_STEPS as f32;
-        let all: Vec<Mirror> = (0..YAW_STEPS).map(|n| self.at(n as f32 * step)).collect();
+        let all: Vec<Mirror> = (0..YAW_STEPS).into_par_iter().map(|n| self.at(n as f32 * step)).collect();
         let is_peak = |&n: &usize| {
             (YAW_STEPS - 2..=YAW_STEPS + 2).all(|near| all[(n + near) % YAW_STEPS].agreement <= all[n].agreement)
         };

@@ -69,6 +69,6 @@ fn standing_off(territory: &Territory, flood: &Flood) -> Vec<bool> {
     let near = near.filter(is_central);
     let flesh =
         solid.covered_by(near.map(|it| (it, FLESH_SLACK.0 * solid.depths[it] + FLESH_SLACK.1 * solid.grid.cell)));
-    let is_off = |triangle: usize| !solid.grid.surrounding(hide.centres[triangle]).0.iter().any(|&cell| flesh[cell]);
+    let is_off = |triangle: usize| !solid.grid.surrounding(hide.centres[triangle]).iter().any(|&cell| flesh[cell]);
     (0..hide.count()).map(is_off).collect()
 }

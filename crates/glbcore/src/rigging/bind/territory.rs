@@ -243,7 +243,7 @@ fn cell_inside(solid: &Solid, point: Vec3) -> Option<usize> {
     if solid.depths[own] > 0.0 {
         return Some(own);
     }
-    let inside = solid.grid.surrounding(point).0.into_iter().filter(|&cell| solid.depths[cell] > 0.0);
+    let inside = solid.grid.surrounding(point).into_iter().filter(|&cell| solid.depths[cell] > 0.0);
     let gap = |cell: &usize| solid.grid.center(*cell).distance_squared(point);
     inside.min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
