@@ -203,6 +203,7 @@ fn saved_edits_apply_after_decimating_and_rigging_at_another_height() {
 #[test]
 fn mistakes_are_refused_with_the_way_out() {
     let mistakes = [
+        ("--rigid leftUperArm --area hips", "The nearest is \"leftUpperArm\""),
         ("--rigid LeftHnad --area hips", "The nearest is \"LeftHand\""),
         ("--rigid hips", "whole model"),
         ("--blur --mirror left", "several things"),

@@ -64,12 +64,14 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// The candidate that `word` is most likely a misspelling of.
+/// The candidate that `word` is most likely a misspelling of. It may lack a prefix such as `mixamorig:`.
 pub fn nearest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.to_lowercase();
-    candidates
-        .into_iter()
-        .min_by_key(|candidate| strsim::damerau_levenshtein(&word, &candidate.as_ref().to_lowercase()))
+    let distance = |name: &str| strsim::damerau_levenshtein(&word, &name.to_lowercase());
+    candidates.into_iter().min_by_key(|candidate| {
+        let full = candidate.as_ref();
+        full.rsplit_once(':').map_or(usize::MAX, |(_, bare)| distance(bare)).min(distance(full))
+    })
 }
 
 /// A word as a shell takes it, in quotes when it needs them.

@@ -168,8 +168,9 @@ impl Binding {
         let found = names().position(|full| full == name);
         let found = found.or_else(|| names().position(|full| full.eq_ignore_ascii_case(name) || bare(full)));
         found.or_else(|| self.with_role(name.parse().ok()?)).ok_or_else(|| {
-            let bare_names = names().filter_map(|full| full.rsplit(':').next());
-            match nearest(name, bare_names) {
+            let bare_names = names().filter_map(|full| full.rsplit(':').next()).map(str::to_owned);
+            let roles = self.joints.iter().filter_map(|joint| Some(joint.role?.to_string()));
+            match nearest(name, bare_names.chain(roles)) {
                 Some(near) => Error::new(format!("it has no bone \"{name}\""), format!("The nearest is \"{near}\"")),
                 None => Error::new("it has no skin", "Rig it first with glb-rig"),
             }
