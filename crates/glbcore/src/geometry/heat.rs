@@ -1,9 +1,8 @@
 //! Spreads values over a surface by solving `(L + MH)w = MHp` (Baran and Popović 2007). No edge weight is negative
 //! and `H` is positive everywhere, so the matrix can be factorised on any number of shells, however broken.
 
-use super::Surface;
 use super::clusters::Clusters;
-use faer::linalg::solvers::Solve;
+use super::{Surface, cholesky};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
 use rayon::prelude::*;
 
@@ -13,8 +12,6 @@ const MOST_POINTS: usize = 24_000;
 const CONDUCTANCE: std::ops::Range<f64> = 0.02..40.0;
 /// Holds a point that has no area or no neighbours at its own value.
 const LEAST_HEAT: f64 = 1e-6;
-/// Each thread solves for this many channels at a time.
-const CHANNELS_AT_ONCE: usize = 4;
 /// Values below this are left out.
 const FAINT: f32 = 1e-3;
 
@@ -49,10 +46,9 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     let upper = matrix(coarse, ties, &heat);
     let pattern = upper.proper_indptr();
     let pattern = SymbolicSparseColMatRef::new_checked(rows, rows, &pattern, None, upper.indices());
-    match SparseColMatRef::new(pattern, upper.data()).sp_cholesky(faer::Side::Upper) {
-        Ok(factors) => solve(&factors, values.as_mut()),
+    if cholesky::solve(SparseColMatRef::new(pattern, upper.data()), &mut values).is_none() {
         // Only a lack of memory can get here.
-        Err(_) => return sources.iter().map(|source| source.mix.clone()).collect(),
+        return sources.iter().map(|source| source.mix.clone()).collect();
     }
     let mix_of = |row: usize| {
         (0..channels).map(|channel| (channel as u32, values[(row, channel)] as f32)).filter(|it| it.1 > FAINT).collect()
@@ -62,15 +58,6 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
         Some(clusters) => clusters.interpolate(surface, &mixes),
         None => mixes,
     }
-}
-
-fn solve(factors: &(impl Solve<f64> + Sync), values: faer::MatMut<f64>) {
-    let channels = values.ncols();
-    if channels <= CHANNELS_AT_ONCE {
-        return factors.solve_in_place(values);
-    }
-    let (first, second) = values.split_at_col_mut((channels / 2).next_multiple_of(CHANNELS_AT_ONCE));
-    rayon::join(|| solve(factors, first), || solve(factors, second));
 }
 
 /// The upper triangle of the cotangent Laplacian, with `heat` added to its diagonal.

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cap;
+mod cholesky;
 mod clusters;
 mod curve;
 mod disjoint_sets;
