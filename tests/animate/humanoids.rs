@@ -92,6 +92,15 @@ fn a_cape_to_the_floor_shortens_the_step_and_does_not_hold_up_a_sitter() {
 }
 
 #[test]
+fn a_cape_below_the_soles_stays_out_of_the_floor_with_a_warning() {
+    let mut puppet = rigs::man().transformed(glam::Mat4::from_translation(Vec3::Y * 0.15));
+    puppet.attach(UpperChest, Vec3::new(0.0, 1.55, -0.15), Vec3::new(0.0, 0.03, -0.35), 0.03);
+    assert!(play(&puppet.document(), "walk").heights().all(|height| height > -0.012));
+    let stderr = testkit::run("animate", &["--clips", "walk"], &puppet.document()).stderr;
+    assert!(stderr.contains("a hem hangs 0.1"), "{stderr}");
+}
+
+#[test]
 fn clips_start_from_the_bind_pose_whatever_the_nodes_hold() {
     let (model, mut posed) = (rigs::man().document(), rigs::man().document());
     let thigh = posed.nodes.iter_mut().find(|node| node.name.as_deref() == Some("leftUpperLeg")).unwrap();

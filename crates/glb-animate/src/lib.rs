@@ -122,6 +122,12 @@ impl Tool for Command {
             }
         }
         reel.warnings.extend(actions.iter().filter_map(|action| action.shortcoming(&anatomy)));
+        if let Some(leg) = anatomy.legs.first().filter(|leg| leg.ground > 0.0) {
+            let gap = leg.ground * puppet.unit;
+            reel.warnings.push(format!(
+                "a hem hangs {gap:.3} below its soles, so it walks on air. Lower it by that much in the engine"
+            ));
+        }
         if puppet.bare && !document.meshes.is_empty() {
             reel.warnings
                 .push("its mesh is not bound to the skeleton, so only the bones move. Bind it with glb-rig".into());

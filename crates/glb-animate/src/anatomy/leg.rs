@@ -36,6 +36,8 @@ pub struct Leg {
     pub sprawls: bool,
     /// Where the limb ends when the figure stands.
     pub home: Vec3,
+    /// The height that the sole is planted at.
+    pub ground: f32,
     /// The farthest that the limb reaches.
     pub reach: f32,
     /// How strongly its lower joints fold in the air.
@@ -105,7 +107,7 @@ impl Leg {
         let height = foot.as_ref().map_or(limb.end.y - lowest.min(limb.end.y), |foot| -foot.bounds.min.y);
         let at_rest = limb.end.distance(puppet.rest(limb.links[0]));
         let reach = (STRAIGHTEST * limb.length).min(at_rest + MOST_OPENING * limb.length);
-        Self { side, pair, home: limb.end.with_y(height), reach, limb, foot, sprawls, curl: HIND_CURL }
+        Self { side, pair, home: limb.end.with_y(height), ground: 0.0, reach, limb, foot, sprawls, curl: HIND_CURL }
     }
 
     /// The bones whose flesh stands on the floor.
@@ -126,9 +128,9 @@ impl Leg {
         (self.reach.powi(2) - level(span).length_squared()).max((0.3 * self.reach).powi(2)).sqrt() - span.y
     }
 
-    /// Puts the foot down with its sole `step.shift.y` above the floor, as the skin really deforms.
+    /// Puts the foot down with its sole `step.shift.y` above its ground, as the skin really deforms.
     pub fn plant(&self, puppet: &Puppet, posture: &mut Posture, step: &Step, scale: f32) {
-        let (mut target, lift) = (self.target(step, scale), step.shift.y * scale);
+        let (mut target, lift) = (self.target(step, scale), self.ground + step.shift.y * scale);
         for _ in 0..3 {
             self.place(puppet, posture, target, step, ramp(step.shift.y, 0.0, 0.15));
             let error = lift - puppet.clearance(posture, self.lower_bones(puppet));

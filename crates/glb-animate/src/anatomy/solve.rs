@@ -55,7 +55,7 @@ impl Anatomy<'_> {
         let posture = self.pose_trunk(controls);
         let head = self.neck.first().map_or(0..0, |&neck| self.puppet.subtree(neck));
         let belly = self.depth(&posture, self.trunk.iter().copied().filter(|bone| !head.contains(bone)));
-        self.puppet.hem_depth(&posture) < HEM_GIVE && belly <= self.slack(&posture, controls).max(0.0) + BELLY_GIVE
+        self.puppet.hem_height(&posture) > -HEM_GIVE && belly <= self.slack(&posture, controls).max(0.0) + BELLY_GIVE
     }
 
     /// The mean height of the hips and spine once the trunk is out of the floor.

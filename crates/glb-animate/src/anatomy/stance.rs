@@ -17,6 +17,8 @@ const MOST_LEAN: f32 = 0.2;
 const LOWEST_STAND: f32 = 0.72;
 /// Legs: the room that a belly or a rump needs above the floor.
 const BELLY_ROOM: f32 = 0.15;
+/// Of the body's size: a hem that ends less than this below the soles may drag in the floor.
+const DRAGGING_HEM: f32 = 0.02;
 
 impl Anatomy<'_> {
     pub(super) fn stand(&mut self) {
@@ -31,6 +33,7 @@ impl Anatomy<'_> {
                 );
             }
         } else if self.is_humanoid() {
+            self.keep_hem_above_floor();
             self.untwist();
         } else {
             self.look_ahead();
@@ -44,6 +47,18 @@ impl Anatomy<'_> {
         self.lower_tail();
         self.close_mouth();
         self.pivot = self.middle_of(self.legs.iter()).unwrap_or(self.stance.places[self.carrier]);
+    }
+
+    /// A figure that was modelled above the hem of its cape stays there, as it does at rest and in retargeted clips.
+    fn keep_hem_above_floor(&mut self) {
+        let soles = self.legs.iter().map(|leg| self.puppet.clearance(&self.stance, leg.lower_bones(self.puppet)));
+        let gap = soles.fold(f32::INFINITY, f32::min) - self.puppet.hem_height(&self.stance);
+        if gap.is_finite() && gap > DRAGGING_HEM {
+            for leg in &mut self.legs {
+                leg.ground = gap;
+                leg.home.y += gap;
+            }
+        }
     }
 
     /// The middle of these legs' top joints.

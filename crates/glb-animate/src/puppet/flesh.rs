@@ -87,9 +87,9 @@ impl Puppet {
         point.weights.iter().map(|&(bone, weight)| posture.carry(self, bone, point.position) * weight).sum()
     }
 
-    /// How deep a hem is in the floor.
-    pub fn hem_depth(&self, posture: &Posture) -> f32 {
-        self.flesh.hem.iter().map(|point| -self.skinned(posture, point).y).fold(0.0, f32::max)
+    /// How high the lowest hem is above the floor; infinite when there is none.
+    pub fn hem_height(&self, posture: &Posture) -> f32 {
+        self.flesh.hem.iter().map(|point| self.skinned(posture, point).y).fold(f32::INFINITY, f32::min)
     }
 
     /// How high these bones' flesh is above the floor; infinite when they have none.
