@@ -53,6 +53,13 @@ fn centimetres_under_a_scale_become_metres_with_the_same_motion() {
 }
 
 #[test]
+fn a_scale_that_overflows_when_it_is_folded_in_is_refused() {
+    let mut source = shapes::document(&[shapes::tube(0.2, 1e36, 2, 8)]);
+    source.nodes[0].scale = Some(Vec3::splat(1e6));
+    testkit::run("convert", &[], &source).assert_error("too large");
+}
+
+#[test]
 fn instances_at_other_sizes_and_mirrors_keep_their_look() {
     let mut source = shapes::document(&[shapes::tube(0.2, 1.0, 2, 8)]);
     source.nodes[0].scale = Some(Vec3::splat(3.0));

@@ -25,6 +25,17 @@ pub(super) fn check(document: &mut Document) -> Result<()> {
     Ok(())
 }
 
+/// Numbers that were finite at load can overflow when a tool scales them, and no tool would read the result.
+pub(super) fn refuse_overflow(document: &Document) -> Result<()> {
+    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let positions = primitives.filter_map(|primitive| primitive.attributes.get("POSITION").copied());
+    let matrices = document.skins.iter().filter_map(|skin| skin.inverse_bind_matrices);
+    if positions.chain(matrices).filter_map(|index| document.accessors.get(index)).all(is_finite) {
+        return Ok(());
+    }
+    Err(Error::new("its coordinates are too large to work with", "Check the scales of its nodes and skins"))
+}
+
 fn within(kind: &str, index: usize) -> impl Fn(Error) -> Error {
     move |error| Error { cause: format!("{kind} {index}: {}", error.cause), ..error }
 }

@@ -130,6 +130,7 @@ impl Document {
 
     /// The glTF JSON, and the pieces that make up its one buffer.
     pub fn pack(&self) -> Result<(Json, Vec<Bytes>)> {
+        super::check::refuse_overflow(self)?;
         let mut layout =
             Layout { pieces: Vec::new(), length: 0, views: Slots::reserving(self.foreign.views.keys().copied()) };
         for (&index, (view, bytes)) in &self.foreign.views {
