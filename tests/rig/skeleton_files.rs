@@ -39,6 +39,14 @@ fn a_saved_file_gives_the_same_skeleton_on_the_raw_mesh_and_on_the_finished_rig(
 }
 
 #[test]
+fn a_hip_pinned_on_or_under_the_floor_goes_there() {
+    for height in [0.0, -0.1] {
+        let model = with_skeleton(json!({"bones": {"leftUpperLeg": [0.1, height, 0]}})).model();
+        assert_near(joint(&model, Role::UpperLeg(Side::Left)), Vec3::new(0.1, height, 0.0), 1e-4);
+    }
+}
+
+#[test]
 fn a_saved_file_applies_to_a_rig_that_rests_in_a_t_pose() {
     let sandbox = Sandbox::default();
     let finished = sandbox.run("rig", &["--rest", "t", "--save-skeleton", "bones.json"], &glb(&raw()));

@@ -54,7 +54,7 @@ fn luggage(solid: &Solid, joints: &Joints) -> f32 {
     let leads =
         central.map(|(place, _)| place.z - hips.lerp(neck, ((place.y - hips.y) / (neck.y - hips.y)).max(0.0)).z);
     // A chest or a belly stands out this far too.
-    let leads = leads.map(|lead| lead - lead.clamp(-0.14 * neck.y, 0.14 * neck.y));
+    let leads = leads.map(|lead| lead - lead.clamp(-0.14 * neck.y.abs(), 0.14 * neck.y.abs()));
     let (sum, count) = leads.fold((0.0, 1.0), |(sum, count), lead| (sum + lead.powi(3), count + 1.0));
     f32::cbrt(sum / count)
 }

@@ -94,7 +94,7 @@ impl Joints {
             let turned = (-4..=4).map(|n| glam::Quat::from_rotation_y(n as f32 * 0.2) * ahead);
             let pull: Vec3 = turned.map(|direction| direction * solid.reach(sole, direction).powi(4)).sum();
             let direction = pull.normalize_or(ahead);
-            let length = solid.reach(sole, direction).clamp(0.8 * leg[2].y, 0.6 * leg[0].y);
+            let length = solid.reach(sole, direction).max(0.8 * leg[2].y).min(0.6 * leg[0].y);
             (leg[3], leg[4]) = (sole + direction * 0.62 * length, sole + direction * length);
         }
     }
