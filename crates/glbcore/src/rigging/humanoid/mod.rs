@@ -131,7 +131,7 @@ impl Reading {
         let arm_pins = sides.map(|side| [1, 2, 3].map(|joint| pins.get(&Role::arm(side)[joint]).copied()));
         let hip_pin = sides.iter().find_map(|&side| pins.get(&Role::UpperLeg(side))).map(|pin| pin.y);
 
-        let trunk = Trunk::find(solid, &legs);
+        let trunk = Trunk::find(solid, legs);
         let evidence = Evidence::gather(solid, legs, &trunk);
         let neck_pin = pins.get(&Role::Neck).copied();
         let ahead = ahead.unwrap_or_else(|| facing::by_toes(solid, legs, trunk.crown));
