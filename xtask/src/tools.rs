@@ -55,7 +55,7 @@ impl Tools {
 
     /// The commands of a line with a shell's quotes and ` | `. Programs that are not ours are found on the path.
     pub fn commands(&self, line: &str, paths: &Paths) -> Result<Vec<Command>> {
-        let words = shlex::split(line).ok_or_else(|| format!("a quote is not closed in: {line}"))?;
+        let words = shell_words::split(line).map_err(|_| format!("a quote is not closed in: {line}"))?;
         let command = |words: &[String]| {
             let (program, arguments) = words.split_first().ok_or_else(|| format!("a command is empty in: {line}"))?;
             let mut command =
