@@ -95,11 +95,15 @@ impl Grid {
         row.x + (row.y - row.x) * share.x
     }
 
+    /// From a cell to each of its 26 neighbours.
+    pub fn steps() -> impl Iterator<Item = IVec3> {
+        (0..27).map(|n| IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).filter(|&step| step != IVec3::ZERO)
+    }
+
     /// The 26 neighbours of a cell: the step in the list, and the distance in cells. Nearest first.
     pub fn neighbours(&self) -> Vec<(isize, f32)> {
-        let steps = (0..27).map(|n| IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).filter(|&step| step != IVec3::ZERO);
         let offset = |step: IVec3| ((step.z * self.counts.y + step.y) * self.counts.x + step.x) as isize;
-        let mut all: Vec<_> = steps.map(|step| (offset(step), step.as_vec3().length())).collect();
+        let mut all: Vec<_> = Self::steps().map(|step| (offset(step), step.as_vec3().length())).collect();
         all.sort_by(|a, b| a.1.total_cmp(&b.1));
         all
     }

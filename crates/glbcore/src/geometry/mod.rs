@@ -4,6 +4,7 @@ mod bounds;
 mod cap;
 mod cholesky;
 mod clusters;
+mod counting_sort;
 mod curve;
 mod disjoint_sets;
 mod flood;

@@ -1,6 +1,6 @@
 //! A triangle surface, and how it hangs together.
 
-use super::{Bounds, DisjointSets};
+use super::{Bounds, DisjointSets, counting_sort::counting_sort};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -139,7 +139,7 @@ impl Surface {
 
     /// Every triangle side of some length, sorted so that `chunk_by(|a, b| a.ends == b.ends)` gives the edges.
     pub fn edges(&self) -> Vec<Edge> {
-        let sides = || {
+        let sides = {
             let all = self.triangles.iter().zip(0..).flat_map(|(&[a, b, c], triangle)| {
                 [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(a, b, corner)| Edge {
                     ends: [a.min(b), a.max(b)],
@@ -150,15 +150,7 @@ impl Surface {
             all.filter(|edge| edge.ends[0] != edge.ends[1])
         };
         // A counting sort by the first end leaves only a handful of sides to compare at each vertex.
-        let mut slots = vec![0; self.positions.len() + 1];
-        sides().for_each(|edge| slots[edge.ends[0] as usize + 1] += 1);
-        (1..slots.len()).for_each(|vertex| slots[vertex] += slots[vertex - 1]);
-        let mut edges = vec![Edge { ends: [0; 2], triangle: 0, corner: 0 }; slots[self.positions.len()]];
-        sides().for_each(|edge| {
-            let slot = &mut slots[edge.ends[0] as usize];
-            edges[*slot] = edge;
-            *slot += 1;
-        });
+        let mut edges = counting_sort(sides, self.positions.len(), |edge| edge.ends[0] as usize);
         edges.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]).for_each(<[Edge]>::sort_unstable);
         edges
     }

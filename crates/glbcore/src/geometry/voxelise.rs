@@ -1,7 +1,7 @@
 //! Which cells lie inside a surface that may be open, hollow, inside out or made of overlapping shells.
 //! Rays along the six axis directions vote, after Nooruddin and Turk 2003.
 
-use super::{Grid, Surface};
+use super::{Grid, Surface, counting_sort::counting_sort};
 use glam::{UVec2, Vec2, Vec3};
 use rayon::prelude::*;
 
@@ -109,14 +109,8 @@ fn crossings(points: &[Vec3], triangles: &[[u32; 3]], grid: &Grid, axis: usize) 
         }
     }
     // A counting sort by line leaves only a handful to compare along each.
-    let mut slots = vec![0; (grid.counts[u] * grid.counts[v]) as usize + 1];
-    found.iter().for_each(|it| slots[it.line as usize + 1] += 1);
-    (1..slots.len()).for_each(|line| slots[line] += slots[line - 1]);
-    let mut sorted = found.clone();
-    for crossing in found {
-        sorted[slots[crossing.line as usize]] = crossing;
-        slots[crossing.line as usize] += 1;
-    }
+    let lines = (grid.counts[u] * grid.counts[v]) as usize;
+    let mut sorted = counting_sort(found.iter().copied(), lines, |it| it.line as usize);
     sorted.chunk_by_mut(|a, b| a.line == b.line).for_each(|line| line.sort_unstable_by_key(|it| it.at.to_bits()));
     sorted
 }

@@ -1,7 +1,7 @@
 //! How much each place looks like the middle of an arm.
 
 use super::{legs::Legs, trunk::Trunk};
-use crate::geometry::Solid;
+use crate::geometry::{Grid, Solid};
 use glam::{IVec3, Vec3};
 
 /// A ridge of the distance field scores 0.8 in a tube, 0.5 in a sheet and 0.3 in the corner of a box.
@@ -83,9 +83,8 @@ impl<'a> Evidence<'a> {
 
 /// Steps to 26 cells on a sphere of about `radius` cells, and their mean distance.
 fn sphere(solid: &Solid, radius: f32) -> (Vec<isize>, f32) {
-    let directions = (0..27).map(|n| IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).filter(|&it| it != IVec3::ZERO);
     let cells: Vec<IVec3> =
-        directions.map(|it| (it.as_vec3().normalize() * radius.max(1.0)).round().as_ivec3()).collect();
+        Grid::steps().map(|it| (it.as_vec3().normalize() * radius.max(1.0)).round().as_ivec3()).collect();
     let strides = IVec3::from(solid.grid.strides().map(|stride| stride as i32));
     let mean = cells.iter().map(|cell| cell.as_vec3().length()).sum::<f32>() / cells.len() as f32;
     (cells.iter().map(|cell| cell.dot(strides) as isize).collect(), mean)

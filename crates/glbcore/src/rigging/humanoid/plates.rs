@@ -13,9 +13,8 @@ const SPAN: (f32, f32) = (0.09, 4.0);
 const FADED: f32 = 0.2;
 
 /// To the 26 neighbours of a cell.
-static DIRECTIONS: LazyLock<Vec<Vec3>> = LazyLock::new(|| {
-    (0..27).filter_map(|n| (IVec3::new(n % 3, n / 3 % 3, n / 9) - 1).as_vec3().try_normalize()).collect()
-});
+static DIRECTIONS: LazyLock<Vec<Vec3>> =
+    LazyLock::new(|| Grid::steps().filter_map(|step| step.as_vec3().try_normalize()).collect());
 /// Round the rim of a disc.
 static TURNS: LazyLock<[Vec2; 10]> =
     LazyLock::new(|| std::array::from_fn(|n| Vec2::from_angle(n as f32 * std::f32::consts::TAU / 10.0)));
