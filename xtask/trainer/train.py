@@ -1,17 +1,17 @@
 """Trains the recogniser on the views that come in on standard input. Run it through `cargo xtask train`."""
 
 import argparse
-import copy
 import sys
 import time
 from pathlib import Path
 
 import torch
 
-from batches import Batch, Header, batches
+from batches import Header, batches
+from export import export, waves
 from losses import WEIGHTS, losses
 from muon import Muon
-from network import Network
+from network import PIXEL_CHANNELS, PLACE_CHANNELS, PROBE_CHANNELS, Network
 
 # Steps between two lines of progress, and between two saves.
 REPORT = 250
@@ -25,27 +25,13 @@ ADAM_RATE = 0.002
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, required=True, help="the ONNX file to write")
+    parser.add_argument("--output", type=Path, required=True, help="the file of weights to write")
     parser.add_argument("--checkpoint", type=Path, help="also save the weights here, for --start")
     parser.add_argument("--start", type=Path, help="go on from this checkpoint")
     parser.add_argument("--minutes", type=float, default=55, help="how long to train")
     parser.add_argument("--rate", type=float, default=1, help="a factor on the learning rates")
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
-
-
-def export(network: Network, batch: Batch, path: Path) -> None:
-    """For one view and any number of probes. Pixels are given as they are stored, from -127 to 127."""
-    inputs = batch.pixels[:1].float(), batch.places[:1], batch.probes[:1]
-    torch.onnx.export(
-        copy.deepcopy(network).eval(),
-        inputs,
-        str(path),
-        input_names=["pixels", "places", "probes"],
-        output_names=["kind", "axes", "heat", "parts"],
-        dynamic_axes={"probes": {1: "count"}, "parts": {1: "count"}},
-        dynamo=False,
-    )
 
 
 def main() -> None:
@@ -59,6 +45,8 @@ def main() -> None:
     hidden = network.hidden_weights()
     others = [weight for weight in network.parameters() if all(weight is not it for it in hidden)]
     muon, adam = Muon(hidden), torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True)
+    made_up = [127 * waves(1, header.side, header.side, PIXEL_CHANNELS)]
+    made_up += [waves(1, header.side // 4, header.side // 4, PLACE_CHANNELS), waves(1, 100, PROBE_CHANNELS)]
     totals, started = dict.fromkeys(WEIGHTS, 0.0), time.monotonic()
     for step, batch in enumerate(batches(sys.stdin.buffer, header), 1):
         with torch.autocast("cpu", torch.bfloat16):
@@ -79,7 +67,7 @@ def main() -> None:
         if step % SAVE == 0 or left <= 0:
             if options.checkpoint:
                 torch.save(network.state_dict(), options.checkpoint)
-            export(network, batch, options.output)
+            export(network, made_up, options.output)
         if left <= 0:
             return
 

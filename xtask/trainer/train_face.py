@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from export import export, waves
 from face_examples import Crops, crops, read_examples
 from face_network import CHANNELS, MAP_SIDE, SIDE, FaceNetwork
 from face_painter import painted_example
@@ -29,7 +30,7 @@ BLUR = 0.7
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, required=True, help="the ONNX file to write")
+    parser.add_argument("--output", type=Path, required=True, help="the file of weights to write")
     parser.add_argument("--steps", type=int, default=2000)
     return parser.parse_args()
 
@@ -74,10 +75,7 @@ def main() -> None:
         if step % REPORT == 0:
             print(f"step {step}: landmarks {totals[0]:.3f} presence {totals[1]:.3f}", file=sys.stderr)
             totals.zero_()
-    blank = torch.zeros(1, CHANNELS, SIDE, SIDE)
-    torch.onnx.export(
-        network.eval(), (blank,), str(options.output), input_names=["pixels"], output_names=["presence", "heat"], dynamo=False
-    )
+    export(network, [waves(1, SIDE, SIDE, CHANNELS).permute(0, 3, 1, 2)], options.output)
 
 
 if __name__ == "__main__":

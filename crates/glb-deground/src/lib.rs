@@ -72,7 +72,7 @@ pub fn deground(document: &mut Document, options: &Options) -> Result<Report> {
     let (world, points) = stored.merged();
     let ground = match options.cut {
         Some(Cut { height, normal: up }) => Ground::under(&world, Plane { up, offset: height * up.y }),
-        None => find_base(&world)?,
+        None => find_base(&world),
     };
     let edit = carry_out(document, figure, &world, &points, &ground)?;
     Ok(Report {

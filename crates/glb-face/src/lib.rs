@@ -125,7 +125,7 @@ fn find(head: &Head, pins: &Points, report: &mut Report) -> Result<Sighting> {
         return Err(Error::new("it has no head bone", format!("Rig it first with glb-rig, or pass {PIN_THEM}")));
     }
     pins::check(pins, head)?;
-    let sighting = search::search(head, pins)?;
+    let sighting = search::search(head, pins);
     let confidence = sighting.as_ref().map_or(0.0, |it| (1.0 + (-it.presence).exp()).recip());
     let is_guessed = !is_pinned.contains(&true);
     let sighting = sighting.filter(|_| confidence >= LEAST_CONFIDENCE || !is_guessed).ok_or_else(|| {

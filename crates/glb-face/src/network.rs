@@ -3,9 +3,7 @@
 use crate::close_up::CloseUp;
 use crate::landmark::Landmark;
 use glam::Vec2;
-use glbcore::{Error, Result};
-use rten::{Model, ModelOptions, Value, op_registry};
-use std::sync::LazyLock;
+use glbcore::inference::{Features, Layers, Weights};
 
 /// Pixels along each side of the network's input, and cells along each side of a heat map.
 pub const SIDE: usize = 64;
@@ -13,12 +11,7 @@ const MAP_SIDE: usize = 32;
 /// In cells: the likeliest place is averaged with what lies this near. Farther off is another feature.
 const PEAK: f32 = 3.5;
 
-type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-static MODEL: LazyLock<Fallible<Model>> = LazyLock::new(|| {
-    let operators = op_registry!(Add, Conv, ReduceMean, Relu, Resize);
-    Ok(ModelOptions::with_ops(operators).load_static_slice(include_bytes!("network.onnx"))?)
-});
+static WEIGHTS: &Weights<[u8]> = &Weights(*include_bytes!("network.weights"));
 
 pub struct Answer {
     /// The logit of there being a face.
@@ -28,23 +21,25 @@ pub struct Answer {
 }
 
 /// Of a close-up of twice `SIDE`.
-pub fn look(close_up: &CloseUp) -> Result<Answer> {
-    // The network has a pool of its own. A worker of ours that waited for it would take on other files meanwhile.
-    let answer = std::thread::scope(|scope| scope.spawn(|| run(close_up)).join());
-    answer
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        .map_err(|error| Error::new(format!("the built-in network does not run ({error})"), "Install the tools again"))
+pub fn look(close_up: &CloseUp) -> Answer {
+    let values = close_up.channels().as_flattened().iter().flat_map(|it| it.to_array()).collect();
+    let (presence, heat) = run(&Features { width: 6, values });
+    let of_landmark = |landmark: usize| std::array::from_fn(|cell| heat.cell(cell)[landmark]);
+    Answer { presence, places: std::array::from_fn(|landmark| peak(&of_landmark(landmark))) }
 }
 
-fn run(close_up: &CloseUp) -> Fallible<Answer> {
-    let (model, pixels) = (MODEL.as_ref().map_err(ToString::to_string)?, close_up.channels());
-    let planes = (0..6).flat_map(|channel| pixels.iter().map(move |pixel| pixel[channel / 3][channel % 3]));
-    let input = Value::from_shape([1, 6, SIDE, SIDE], planes.collect::<Vec<f32>>())?;
-    let wanted = [model.node_id("presence")?, model.node_id("heat")?];
-    let outputs = model.run_n(vec![(model.node_id("pixels")?, input.into())], wanted, None)?;
-    let [presence, heat] = outputs.map(|it| it.into_tensor::<f32>().map(|it| it.into_data()).unwrap_or_default());
-    let maps: &[_; Landmark::ALL.len()] = heat.as_chunks().0.try_into()?;
-    Ok(Answer { presence: *presence.first().ok_or("it gives no presence")?, places: maps.each_ref().map(peak) })
+fn run(pixels: &Features) -> (f32, Features) {
+    let mut layers = Layers::of(WEIGHTS);
+    let half = layers.stage(pixels, 1);
+    let quarter = layers.stage(&half, 1);
+    let eighth = layers.stage(&quarter, 1);
+    let bottom = layers.stage(&eighth, 1);
+    let summary = layers.convolution(&bottom).mean();
+    let features = [eighth, quarter, half].iter().fold(bottom.plus(&summary), |features, skip| {
+        let joined = layers.convolution(&features).doubled().plus(skip);
+        layers.residual(joined)
+    });
+    (layers.linear(&summary).values[0], layers.linear(&features))
 }
 
 fn peak(logits: &[f32; MAP_SIDE * MAP_SIDE]) -> Vec2 {
@@ -54,4 +49,18 @@ fn peak(logits: &[f32; MAP_SIDE * MAP_SIDE]) -> Vec2 {
     let near = cells().filter(|it| it.0.distance(best) < PEAK);
     let sum: glam::Vec3 = near.map(|(cell, logit)| cell.extend(1.0) * (logit - most).exp()).sum();
     ((sum.truncate() / sum.z + 0.5) * (2.0 / MAP_SIDE as f32) - 1.0) * Vec2::new(1.0, -1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glbcore::inference::{largest_deviation, waves};
+
+    #[test]
+    fn the_network_computes_what_it_did_in_training() {
+        let (presence, heat) = run(&waves(SIDE * SIDE, 6));
+        let recorded: Vec<Vec<f32>> = serde_json::from_str(include_str!("network.json")).unwrap();
+        assert!(largest_deviation(&[&[presence], &heat.values], &recorded) < 2e-3);
+        assert_eq!((heat.side(), heat.width), (MAP_SIDE, Landmark::ALL.len()));
+    }
 }

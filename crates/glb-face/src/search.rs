@@ -5,7 +5,7 @@ use crate::head::Head;
 use crate::landmark::{Landmark, Points};
 use crate::network;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use glbcore::Result;
+use rayon::prelude::*;
 use glbcore::statistics::median;
 
 /// The first looks: degrees round the head and above it, a share of its window, and a handicap on the logit. The look
@@ -38,21 +38,20 @@ pub struct Sighting {
 }
 
 /// None when there is nothing to look at.
-pub fn search(head: &Head, pins: &Points) -> Result<Option<Sighting>> {
+pub fn search(head: &Head, pins: &Points) -> Option<Sighting> {
     let mut candidates = Vec::new();
     if let Some(window) = close_window(pins, head.facing) {
-        candidates.extend(look(head, window, pins)?.map(|it| (it, 0.0)));
+        candidates.extend(look(head, window, pins).map(|it| (it, 0.0)));
     } else if let Some(whole) = head.window() {
-        for (round, above, share, handicap) in FIRST_LOOKS {
-            let Some(first) = look(head, whole.orbited(round, above).scaled(share), pins)? else { continue };
-            candidates.extend(look(head, first.window, pins)?.map(|it| (it, handicap)));
-        }
+        candidates.par_extend(FIRST_LOOKS.par_iter().filter_map(|&(round, above, share, handicap)| {
+            let first = look(head, whole.orbited(round, above).scaled(share), pins)?;
+            Some((look(head, first.window, pins)?, handicap))
+        }));
     }
-    let best = candidates.into_iter().max_by(|a, b| (a.0.presence - a.1).total_cmp(&(b.0.presence - b.1)));
-    let Some((best, _)) = best else { return Ok(None) };
+    let (best, _) = candidates.into_iter().max_by(|a, b| (a.0.presence - a.1).total_cmp(&(b.0.presence - b.1)))?;
     let window = best.window.orbited(turn_of_face(head, &best).to_degrees(), 0.0);
-    let looks = LAST_LOOKS.iter().filter_map(|&share| look(head, window.scaled(share), pins).transpose());
-    Ok(consensus(&looks.collect::<Result<Vec<_>>>()?, window.turn))
+    let looks: Vec<_> = LAST_LOOKS.par_iter().filter_map(|&share| look(head, window.scaled(share), pins)).collect();
+    consensus(&looks, window.turn)
 }
 
 /// Medians, so that one look that goes astray does no harm.
@@ -63,9 +62,9 @@ fn consensus(looks: &[Sighting], turn: Quat) -> Option<Sighting> {
     Some(Sighting { window: close_window(&points, turn)?, points, presence })
 }
 
-fn look(head: &Head, window: Window, pins: &Points) -> Result<Option<Sighting>> {
+fn look(head: &Head, window: Window, pins: &Points) -> Option<Sighting> {
     let close_up = CloseUp::render(head, window, 2 * network::SIDE as u32);
-    let (answer, to_world) = (network::look(&close_up)?, window.to_world());
+    let (answer, to_world) = (network::look(&close_up), window.to_world());
     let seen = |landmark: Landmark| answer.places[landmark as usize];
     let pinned = |landmark| pins.get(&landmark).map(|&pin| to_world.inverse().transform_point3(pin));
     let placed = |landmark| pinned(landmark).map_or(seen(landmark), Vec3::xy);
@@ -79,10 +78,8 @@ fn look(head: &Head, window: Window, pins: &Points) -> Result<Option<Sighting>> 
         let point = pins.get(&landmark).copied().or_else(|| Some(to_world.transform_point3(place.extend(depth()?))));
         Some((landmark, point?))
     };
-    let points: Option<Points> = Landmark::ALL.into_iter().map(point).collect();
-    Ok(points.and_then(|points| {
-        Some(Sighting { window: close_window(&points, window.turn)?, points, presence: answer.presence })
-    }))
+    let points = Landmark::ALL.into_iter().map(point).collect::<Option<Points>>()?;
+    Some(Sighting { window: close_window(&points, window.turn)?, points, presence: answer.presence })
 }
 
 /// The window along the view `turn` that the face fills, with the eyes level. None without the eyes and the mouth.

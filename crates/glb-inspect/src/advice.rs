@@ -43,7 +43,7 @@ impl Shape {
         let followers = |firsts: Vec<u32>| firsts.into_iter().zip(0..).filter(|(first, own)| first != own).count();
         let loose_vertices = equals.chain([leaders]).map(followers).sum();
 
-        let ground = find_base(&surface).ok()?;
+        let ground = find_base(&surface);
         let is_above = |corner: &u32| {
             ground.cut.is_none_or(|plane| plane.up.dot(surface.positions[*corner as usize]) > plane.offset)
         };

@@ -1,5 +1,5 @@
 //! What the tools share. Each layer imports only from those below it:
-//! `cli`, `gate`, `rigging`, `springs`, `recognition`, `export`, `character`, then `geometry` and
+//! `cli`, `gate`, `rigging`, `springs`, `recognition`, `inference`, `export`, `character`, then `geometry` and
 //! `document`, which do not know each other.
 
 pub mod character;
@@ -9,6 +9,7 @@ mod error;
 pub mod export;
 pub mod gate;
 pub mod geometry;
+pub mod inference;
 pub mod raster;
 pub mod recognition;
 pub mod rigging;

@@ -1,4 +1,4 @@
-//! `cargo xtask bench-recogniser`: what recognition adds to a tool, loading the network included.
+//! `cargo xtask bench-recogniser`: what recognition adds to a tool.
 
 use crate::Result;
 use glbcore::character::Figure;
@@ -15,7 +15,7 @@ pub fn run(model: &Path) -> Result {
     let (before, start) = (kilobytes("VmRSS")?, Instant::now());
     // Decoding the textures may have set a higher peak.
     std::fs::write("/proc/self/clear_refs", "5")?;
-    Sight::of(&surface, Bearing::find(&surface, None, None)?.turn(), Views::First)?;
+    Sight::of(&surface, Bearing::find(&surface, None, None).turn(), Views::First);
     let (milliseconds, megabytes) = (start.elapsed().as_millis(), (kilobytes("VmHWM")? - before) / 1000.0);
     println!("{} triangles: {milliseconds} ms, {megabytes:.1} MB", figure.triangles.len());
     Ok(())

@@ -38,7 +38,7 @@ impl TrainFace {
     pub fn run(&self) -> Result {
         let mut trainer = Command::new(&self.python);
         trainer.arg(workspace().join("xtask/trainer/train_face.py")).arg("--output");
-        trainer.arg(workspace().join("crates/glb-face/src/network.onnx")).args(&self.flags);
+        trainer.arg(workspace().join("crates/glb-face/src/network.weights")).args(&self.flags);
         let (mut trainer, mut dice) = (trainer.stdin(Stdio::piped()).spawn()?, Dice::new(1));
         let mut examples = trainer.stdin.take().ok_or("the trainer has no input")?;
         for folder in &self.folders {

@@ -105,7 +105,7 @@ impl Train {
         let (mut views, mut trainer) = (Command::new(std::env::current_exe()?), Command::new(&self.python));
         views.arg("views").arg(&self.views.examples).args(["--seed", &self.views.seed.to_string()]);
         trainer.arg(workspace().join("xtask/trainer/train.py")).arg("--output");
-        trainer.arg(workspace().join("crates/glbcore/src/recognition/network.onnx")).args(&self.flags);
+        trainer.arg(workspace().join("crates/glbcore/src/recognition/network.weights")).args(&self.flags);
         // glibc would hand every large tensor back to the system, and fault it in again in the next step.
         trainer.envs(["MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"].map(|name| (name, "4000000000")));
         for mut child in spawn_piped(vec![views, trainer])?.into_iter().rev() {

@@ -25,8 +25,8 @@ impl Opinion {
         let body = subject.binding.rig.as_ref().filter(|_| !subject.merged.is_flat())?.body;
         let model = ColouredSurface::of_figure(subject.document, subject.figure);
         let (up, forward) = subject.axes();
-        let sight = Sight::of(&model, Bearing::along(up, forward).turn(), Views::Second).ok()?;
-        let seen_up = Bearing::find(&model, None, Some(0.0)).ok()?.up();
+        let sight = Sight::of(&model, Bearing::along(up, forward).turn(), Views::Second);
+        let seen_up = Bearing::find(&model, None, Some(0.0)).up();
         let tilt = seen_up.angle_between(up).to_degrees();
         let (mut readings, has_front) = (Vec::new(), !matches!(body, Body::Generic | Body::Blob));
         if tilt > LYING {

@@ -81,7 +81,7 @@ fn adrift(subject: &Subject) -> Option<Reading> {
 
 /// What glb-deground would remove, unless it stays with the root.
 fn base(subject: &Subject) -> Option<Reading> {
-    let (binding, ground) = (subject.binding, find_base(&subject.merged).ok()?);
+    let (binding, ground) = (subject.binding, find_base(&subject.merged));
     let is_base = |&(triangle, point): &(usize, Vec3)| match ground.fates[triangle] {
         Fate::Clip => ground.cut.is_some_and(|plane| plane.up.dot(point) < plane.offset),
         fate => fate == Fate::Remove,

@@ -1,7 +1,6 @@
 //! The base under a figure, where its shape alone leaves that in doubt: under a robe or an animal, or strewn with rocks.
 
 use super::{ColouredSurface, Sight, Views};
-use crate::Result;
 use crate::character::{Body, BodyPart};
 use crate::geometry::{DisjointSets, Fate, Ground, Plane, Surface};
 use glam::{Quat, Vec3};
@@ -21,15 +20,15 @@ struct Patch {
 }
 
 /// `world` is a merged surface, with +Y up. The shape finds the cut, and the recogniser settles its doubts.
-pub fn find_base(world: &Surface) -> Result<Ground> {
+pub fn find_base(world: &Surface) -> Ground {
     let (mut ground, bounds) = (Ground::find(world), world.bounds());
     if !ground.is_found() && ground.crowded.is_none() {
-        return Ok(ground);
+        return ground;
     }
-    let sight = Sight::of(&ColouredSurface::plain(world.clone()), Quat::IDENTITY, Views::First)?;
+    let sight = Sight::of(&ColouredSurface::plain(world.clone()), Quat::IDENTITY, Views::First);
     // On a vase or a slime, the labels of a character's parts mean nothing.
     if matches!(sight.ranking()[0].body(), None | Some(Body::Blob | Body::Generic)) {
-        return Ok(ground);
+        return ground;
     }
     let patch = |triangle: usize| {
         let centre = world.corners(triangle).into_iter().sum::<Vec3>() / 3.0;
@@ -45,7 +44,7 @@ pub fn find_base(world: &Surface) -> Result<Ground> {
     if ground.is_found() {
         remove_litter(world, &patches, &mut ground);
     }
-    Ok(ground)
+    ground
 }
 
 /// Rocks and tufts that the cut leaves standing apart from the figure.

@@ -4,7 +4,6 @@
 use super::network::{Answer, look, pooled};
 use super::view::View;
 use super::{ColouredSurface, Kind};
-use crate::Result;
 use crate::character::Body;
 use crate::geometry::{Mirror, Surface};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
@@ -47,20 +46,20 @@ impl Bearing {
     pub const NONE: Self = Self { tilt: Quat::IDENTITY, yaw: 0.0 };
 
     /// Of a surface with some area. What is given is kept.
-    pub fn find(model: &ColouredSurface, up: Option<Vec3>, yaw: Option<f32>) -> Result<Self> {
+    pub fn find(model: &ColouredSurface, up: Option<Vec3>, yaw: Option<f32>) -> Self {
         if let (Some(up), Some(yaw)) = (up, yaw) {
-            return Ok(Self { tilt: standing(up), yaw });
+            return Self { tilt: standing(up), yaw };
         }
-        let first = Glance::round(model, up.unwrap_or(Vec3::Y), &VIEWS)?;
-        let glance = if up.is_some() { first } else { first.or_another_way_up(model)? };
+        let first = Glance::round(model, up.unwrap_or(Vec3::Y), &VIEWS);
+        let glance = if up.is_some() { first } else { first.or_another_way_up(model) };
         let up = up.unwrap_or_else(|| exact_up(&model.surface, glance.up.normalize_or(Vec3::Y)));
         let tilt = standing(up);
         if let Some(yaw) = yaw {
-            return Ok(Self { tilt, yaw });
+            return Self { tilt, yaw };
         }
         let is_humanoid = glance.kinds[Kind::Character(Body::Humanoid).index()] > 0.5;
-        let closer = if is_humanoid && glance.forward.length() < PLAIN_FRONT { face(model, up)? } else { Vec3::ZERO };
-        Ok(Self::facing(&model.surface, tilt, glance.forward + closer))
+        let closer = if is_humanoid && glance.forward.length() < PLAIN_FRONT { face(model, up) } else { Vec3::ZERO };
+        Self::facing(&model.surface, tilt, glance.forward + closer)
     }
 
     /// With these directions for up and forward.
@@ -91,29 +90,29 @@ impl Bearing {
 }
 
 impl Glance {
-    fn round(model: &ColouredSurface, up: Vec3, views: &[f32]) -> Result<Self> {
+    fn round(model: &ColouredSurface, up: Vec3, views: &[f32]) -> Self {
         let render = |degrees: &f32| View::render(model, Quat::from_rotation_y(degrees.to_radians()) * standing(up));
-        let answers = look(views, render, None)?;
+        let answers = look(views, render, None);
         let mean = |of: fn(&Answer) -> Vec3| answers.iter().map(of).sum::<Vec3>() / views.len() as f32;
-        Ok(Self {
+        Self {
             up: mean(|it| it.up),
             forward: mean(|it| it.forward),
             kinds: pooled(answers.iter().map(|it| it.kinds)),
-        })
+        }
     }
 
     /// The network expects figures to stand, and can miss one that lies. So a model that is not plain to it is tried
     /// along every axis, and stood up only where it is far plainer.
-    fn or_another_way_up(self, model: &ColouredSurface) -> Result<Self> {
+    fn or_another_way_up(self, model: &ColouredSurface) -> Self {
         let seen = near_axis(self.up);
         let own = if seen == Vec3::Y { self.clarity() } else { 0.0 };
         if own > PLAIN {
-            return Ok(self);
+            return self;
         }
         let mut best = (FAR_PLAINER * own.max(1.0), None);
         let axes = [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X, Vec3::NEG_Y].into_iter().filter(|&axis| axis != seen);
         for up in Some(seen).filter(|&seen| seen != Vec3::Y).into_iter().chain(axes) {
-            let other = Self::round(model, up, &VIEWS[..2])?;
+            let other = Self::round(model, up, &VIEWS[..2]);
             // A creature that is stood on its tail is still a creature, so only its own up can stand one up.
             let is_humanoid = other.kinds[Kind::Character(Body::Humanoid).index()] > 0.5;
             if (is_humanoid || up == seen) && other.up.angle_between(up) < LEAN.to_radians() && other.clarity() > best.0
@@ -124,7 +123,7 @@ impl Glance {
                 break;
             }
         }
-        best.1.map_or(Ok(Self { up: if seen == Vec3::Y { self.up } else { Vec3::Y }, ..self }), |up| {
+        best.1.map_or(Self { up: if seen == Vec3::Y { self.up } else { Vec3::Y }, ..self }, |up| {
             Self::round(model, near_axis(up), &VIEWS)
         })
     }
@@ -138,13 +137,13 @@ impl Glance {
 
 /// The way that the upper half of a figure faces. That fills the views with the face, which a gown leaves as the only
 /// sign of the front.
-fn face(model: &ColouredSurface, up: Vec3) -> Result<Vec3> {
+fn face(model: &ColouredSurface, up: Vec3) -> Vec3 {
     let heights: Vec<f32> = (0..model.colours.len()).map(|it| model.surface.corners(it)[0].dot(up)).collect();
     let middle =
         heights.iter().copied().fold(f32::MAX, f32::min).midpoint(heights.iter().copied().fold(f32::MIN, f32::max));
     let mut bust = model.clone();
     bust.retain(|triangle| heights[triangle] >= middle);
-    Ok(if bust.surface.area().is_normal() { Glance::round(&bust, up, &VIEWS)?.forward } else { Vec3::ZERO })
+    if bust.surface.area().is_normal() { Glance::round(&bust, up, &VIEWS).forward } else { Vec3::ZERO }
 }
 
 /// The shortest turn from a unit direction to +Y.

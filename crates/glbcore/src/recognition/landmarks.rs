@@ -1,9 +1,10 @@
 //! From a heat map in each view to a place in space, for each joint.
 
 use super::JOINTS;
-use super::network::{Answer, pooled};
+use super::network::Answer;
 use super::view::MAP_SIDE;
 use crate::geometry::Bounds;
+use crate::inference::softmax;
 use glam::{Affine3A, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
 
 /// Steps along the longest side of the grid on which each joint is sought.
@@ -55,8 +56,13 @@ pub(super) fn landmarks(answers: &[Answer], bounds: Bounds, from_figure: Affine3
 
 /// For each cell of a view, the logarithm of each joint's probability.
 fn logs(answer: &Answer) -> Vec<PerJoint> {
-    let shares: Vec<_> = answer.heat.iter().map(|&map| pooled([map].into_iter())).collect();
-    (0..MAP_SIDE * MAP_SIDE).map(|cell| std::array::from_fn(|joint| (shares[joint][cell] + FLOOR).ln())).collect()
+    let mut logs = answer.heat.clone();
+    for joint in 0..JOINTS.len() {
+        let mut shares: Vec<f32> = logs.iter().map(|cell| cell[joint]).collect();
+        softmax(&mut shares);
+        logs.iter_mut().zip(shares).for_each(|(cell, share)| cell[joint] = (share + FLOOR).ln());
+    }
+    logs
 }
 
 /// Bilinear, at a place in the view.

@@ -1,26 +1,18 @@
 //! Runs the embedded network on views. `xtask/trainer/network.py` defines it.
 
-use super::view::{MAP_SIDE, Probe, SIDE, View};
+use super::view::{MAP_SIDE, Pixel, Probe, View};
 use super::{JOINTS, Kind};
 use crate::character::BodyPart;
-use crate::{Error, Result};
-use bytemuck::{cast_slice, cast_slice_mut};
+use crate::inference::{Features, Layers, Weights, softmax};
+use bytemuck::cast_slice;
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
-use rten::{Model, ModelOptions, Value, op_registry};
-use std::sync::LazyLock;
 
-type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-static MODEL: LazyLock<Fallible<Model>> = LazyLock::new(|| {
-    // Only the operators that are named are linked into the tools.
-    #[rustfmt::skip]
-    let operators = op_registry!(
-        Add, Cast, Clip, Concat, Conv, Div, Gather, Gemm, LayerNormalization, MatMul, Mul, ReduceMean, Relu, Reshape,
-        Resize, Shape, Slice, Softmax, Split, Transpose
-    );
-    Ok(ModelOptions::with_ops(operators).load_static_slice(include_bytes!("network.onnx"))?)
-});
+static WEIGHTS: &Weights<[u8]> = &Weights(*include_bytes!("network.weights"));
+const HEADS: usize = 4;
+const DIRECTION_GAIN: f32 = 6.0;
+/// Probes that go through the last layers together. Their features then stay in the processor's cache.
+const BATCH: usize = 96;
 
 /// What the network makes of one view.
 pub struct Answer {
@@ -29,8 +21,8 @@ pub struct Answer {
     /// In the surface's space. The longer a direction, the surer it is, so those of several views add up.
     pub up: Vec3,
     pub forward: Vec3,
-    /// Logits for each joint and each cell of the view.
-    pub heat: Vec<[f32; MAP_SIDE * MAP_SIDE]>,
+    /// Logits for each cell of the view and each joint.
+    pub heat: Vec<[f32; JOINTS.len()]>,
     /// Logits for each probe.
     pub parts: Vec<[f32; BodyPart::ALL.len()]>,
 }
@@ -39,53 +31,97 @@ pub struct Answer {
 pub type Detail<'a> = (&'a [Vec3], Affine3A);
 
 /// Without `detail` the answers have neither joints nor parts, and take half the time.
-pub fn look<T: Sync>(turns: &[T], render: impl Fn(&T) -> View + Sync, detail: Option<Detail>) -> Result<Vec<Answer>> {
-    let failed = |error: &dyn std::fmt::Display| {
-        Error::new(format!("the built-in network does not run ({error})"), "Install the tools again")
-    };
-    let run = || {
-        let model = MODEL.as_ref().map_err(|error| failed(error))?;
-        let answers = || turns.par_iter().map(|turn| answer(model, &render(turn), detail)).collect::<Fallible<_>>();
-        rten::thread_pool().run(answers).map_err(|error| failed(&error))
-    };
-    // The network has a pool of its own. A worker of ours that waited for it would take on other files meanwhile,
-    // each on top of the last, so a plain thread does the waiting.
-    std::thread::scope(|scope| scope.spawn(run).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+pub fn look<T: Sync>(turns: &[T], render: impl Fn(&T) -> View + Sync, detail: Option<Detail>) -> Vec<Answer> {
+    turns.par_iter().map(|turn| answer(&render(turn), detail)).collect()
 }
 
-fn answer(model: &Model, view: &View, detail: Option<Detail>) -> Fallible<Answer> {
-    let pixels: Vec<f32> = view.pixels.as_flattened().iter().map(|&byte| f32::from(byte)).collect();
-    let mut inputs = vec![("pixels", Value::from_shape([1, SIDE, SIDE, pixels.len() / (SIDE * SIDE)], pixels)?)];
-    if let Some((points, to_figure)) = detail {
+fn answer(view: &View, detail: Option<Detail>) -> Answer {
+    let values = view.pixels.as_flattened().iter().map(|&byte| f32::from(byte)).collect();
+    let encoded = encode(Features { width: size_of::<Pixel>(), values });
+    let (heat, parts) = detail.map_or_else(Default::default, |(points, to_figure)| {
         let probes: Vec<Probe> = points.iter().map(|&point| view.probe(point, to_figure)).collect();
-        let places = cast_slice::<_, f32>(&view.places(to_figure)).to_vec();
-        inputs.push(("places", Value::from_shape([1, MAP_SIDE, MAP_SIDE, 6], places)?));
-        inputs.push(("probes", Value::from_shape([1, points.len(), size_of::<Probe>() / 4], probes.concat())?));
-    }
-    let names = &["kind", "axes", "heat", "parts"][..if detail.is_some() { 4 } else { 2 }];
-    let wanted = names.iter().map(|name| Ok(model.node_id(name)?)).collect::<Fallible<Vec<_>>>()?;
-    let inputs = inputs.into_iter().map(|(name, value)| Ok((model.node_id(name)?, value.into())));
-    let outputs = model.run(inputs.collect::<Fallible<_>>()?, &wanted, None)?;
+        encoded.decode(&Features { width: 6, values: cast_slice(&view.places(to_figure)).to_vec() }, &probes)
+    });
+    let [up, forward] = [0, 3]
+        .map(|first| Vec3::from_slice(&encoded.axes[first..]))
+        .map(|axis| view.camera.inverse().transform_vector3(axis).normalize_or_zero() * axis.length());
+    let (heat, parts) = (heat.as_chunks().0.to_vec(), parts.as_chunks().0.to_vec());
+    Answer { camera: view.camera, kinds: std::array::from_fn(|kind| encoded.kinds[kind]), up, forward, heat, parts }
+}
 
-    let (mut kinds, mut axes) = ([0.0; Kind::ALL.len()], [Vec3::ZERO; 2]);
-    let mut heat = vec![[0.0; MAP_SIDE * MAP_SIDE]; detail.map_or(0, |_| JOINTS.len())];
-    let mut parts = vec![[0.0; BodyPart::ALL.len()]; detail.map_or(0, |it| it.0.len())];
-    let slots = [&mut kinds[..], cast_slice_mut(&mut axes), heat.as_flattened_mut(), parts.as_flattened_mut()];
-    for (slot, output) in slots.into_iter().zip(outputs) {
-        let numbers = output.into_tensor::<f32>().map(|it| it.into_data()).filter(|it| it.len() == slot.len());
-        slot.copy_from_slice(&numbers.ok_or("its weights are for other classes")?);
+struct Encoded {
+    kinds: Vec<f32>,
+    axes: Vec<f32>,
+    /// At a half, a quarter, an eighth and a sixteenth of the view's side.
+    levels: [Features; 4],
+    decoder: Layers,
+}
+
+fn encode(pixels: Features) -> Encoded {
+    let mut layers = Layers::of(WEIGHTS);
+    let positions = layers.table();
+    let half = layers.convolution(&pixels.times(1.0 / 64.0));
+    let quarter = layers.stage(&half, 1);
+    let eighth = layers.stage(&quarter, 2);
+    let tokens = layers.convolution(&eighth).plus(&positions);
+    let tokens = (0..2).fold(tokens, |tokens, _| layers.attention(tokens, HEADS));
+    let bottom = layers.layer_norm(&tokens);
+    let summary = layers.hidden(&bottom).mean();
+    let (kinds, axes) = (layers.linear(&summary).values, layers.linear(&summary).times(DIRECTION_GAIN).values);
+    Encoded { kinds, axes, levels: [half, quarter, eighth, bottom], decoder: layers }
+}
+
+impl Encoded {
+    /// The heat of each cell, and the parts at each probe.
+    fn decode(&self, places: &Features, probes: &[Probe]) -> (Vec<f32>, Vec<f32>) {
+        let ([half, quarter, eighth, bottom], mut layers) = (&self.levels, self.decoder);
+        let told = [4, 2, 1].map(|step| {
+            let lines = || (step / 2..MAP_SIDE).step_by(step);
+            let cells = lines().flat_map(|y| lines().map(move |x| places.cell(y * MAP_SIDE + x)));
+            layers.linear(&Features::from_cells(places.width, cells).times(2.0))
+        });
+        let mut features = layers.attention(bottom.clone().plus(&told[0]), HEADS);
+        for (skip, place, residuals) in [(eighth, &told[1], 1), (quarter, &told[2], 2)] {
+            let joined = layers.convolution(&features).doubled().plus(skip).plus(place);
+            features = (0..residuals).fold(joined, |features, _| layers.residual(features));
+        }
+        let heat = layers.linear(&features).values;
+        let parts = probes.chunks(BATCH).map(|probes| {
+            let (mut layers, levels) = (layers, [half, &features].map(|level| (level, level.side())));
+            let sampled = layers.joined(probes.len(), 2, f32::MIN, |probe, level| {
+                let (level, side) = levels[level];
+                let [x, y] = [0, 1].map(|axis| ((probes[probe][axis] + 1.0) * (side as f32 / 2.0)) as usize);
+                level.cell(y.min(side - 1) * side + x.min(side - 1))
+            });
+            let placed = layers.linear(&Features { width: probes[0].len(), values: probes.concat() }.times(2.0));
+            let hidden = layers.hidden(&sampled.plus(&placed).rectified());
+            layers.linear(&hidden).values
+        });
+        (heat, Vec::from_iter(parts).concat())
     }
-    let [up, forward] =
-        axes.map(|axis| view.camera.inverse().transform_vector3(axis).normalize_or_zero() * axis.length());
-    Ok(Answer { camera: view.camera, kinds, up, forward, heat, parts })
 }
 
 /// The probabilities that several views give together: the softmax of their mean logits.
 pub fn pooled<const N: usize>(views: impl ExactSizeIterator<Item = [f32; N]>) -> [f32; N] {
     let share = (views.len() as f32).recip();
-    let mean = views.fold([0.0; N], |sum, view| std::array::from_fn(|class| sum[class] + share * view[class]));
-    let most = mean.into_iter().fold(f32::MIN, f32::max);
-    let odds = mean.map(|logit| (logit - most).exp());
-    let total: f32 = odds.iter().sum();
-    odds.map(|odd| odd / total)
+    let mut mean = views.fold([0.0; N], |sum, view| std::array::from_fn(|class| sum[class] + share * view[class]));
+    softmax(&mut mean);
+    mean
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::inference::{largest_deviation, waves};
+    use crate::recognition::view::SIDE;
+
+    #[test]
+    fn the_network_computes_what_it_did_in_training() {
+        let encoded = encode(waves(SIDE * SIDE, 16).times(127.0));
+        let (heat, parts) = encoded.decode(&waves(MAP_SIDE * MAP_SIDE, 6), waves(100, 8).values.as_chunks().0);
+        let recorded: Vec<Vec<f32>> = serde_json::from_str(include_str!("network.json")).unwrap();
+        assert!(largest_deviation(&[&encoded.kinds, &encoded.axes, &heat, &parts], &recorded) < 2e-3);
+        assert_eq!(encoded.kinds.len(), Kind::ALL.len());
+        assert_eq!((heat.len(), parts.len()), (MAP_SIDE * MAP_SIDE * JOINTS.len(), 100 * BodyPart::ALL.len()));
+    }
 }

@@ -5,7 +5,6 @@ use super::landmarks::{Landmark, landmarks};
 use super::network::{look, pooled};
 use super::view::{View, figure_space};
 use super::{ColouredSurface, JOINTS, Kind, PartMap, Shares};
-use crate::Result;
 use crate::character::Role;
 use crate::geometry::Bounds;
 use glam::{Quat, Vec3};
@@ -64,7 +63,7 @@ pub struct Sight {
 
 impl Sight {
     /// Of a surface with some area, that `turn` makes face +Z with +Y up.
-    pub fn of(model: &ColouredSurface, turn: Quat, views: Views) -> Result<Self> {
+    pub fn of(model: &ColouredSurface, turn: Quat, views: Views) -> Self {
         let points: Vec<Vec3> = model.surface.scatter(PROBES).into_iter().map(|it| it.1).collect();
         let to_figure = figure_space(model, turn);
         let render = |&(round, above): &(f32, f32)| {
@@ -73,14 +72,14 @@ impl Sight {
                 Quat::from_rotation_x(above.to_radians()) * Quat::from_rotation_y(round.to_radians()) * turn,
             )
         };
-        let answers = look(&views.angles(), render, Some((&points, to_figure)))?;
+        let answers = look(&views.angles(), render, Some((&points, to_figure)));
         let bounds = Bounds::of(points.iter().map(|&point| to_figure.transform_point3(point)));
         let shares = (0..points.len()).map(|probe| Shares(pooled(answers.iter().map(|it| it.parts[probe])))).collect();
         let joints = landmarks(&answers, bounds, to_figure.inverse());
         let (joints, parts) = (JOINTS.into_iter().zip(joints).collect(), PartMap::new(points, shares));
         let kinds = cross_checked(pooled(answers.iter().map(|it| it.kinds)), &model.surface, &joints, &parts);
         let forward = answers.iter().map(|it| it.forward).sum::<Vec3>() / answers.len() as f32;
-        Ok(Self { kinds, forward, joints, parts })
+        Self { kinds, forward, joints, parts }
     }
 
     /// From 0 to 1, in a facing along which `forward` has this length.

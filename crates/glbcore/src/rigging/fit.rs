@@ -82,14 +82,14 @@ pub fn fit(model: &ColouredSurface, body: Option<Body>, hints: &Hints) -> Result
 }
 
 fn fit_unit(model: &ColouredSurface, asked: Option<Body>, hints: &Hints) -> Result<Fit> {
-    let mut bearing = Bearing::find(model, hints.up, hints.yaw)?;
-    let mut input = FitInput::of(model, bearing, hints)?;
+    let mut bearing = Bearing::find(model, hints.up, hints.yaw);
+    let mut input = FitInput::of(model, bearing, hints);
     if hints.yaw.is_none() {
         let forward = input.pinned_forward().unwrap_or(input.sight.forward).with_y(0.0);
         let is_clear = input.pinned_forward().is_some() || Sight::confidence(forward.length()) > 0.5;
         if is_clear && forward.angle_between(Vec3::Z) > SECOND_THOUGHT.to_radians() {
             bearing = Bearing::facing(&model.surface, bearing.tilt, bearing.turn().inverse() * forward);
-            input = FitInput::of(model, bearing, hints)?;
+            input = FitInput::of(model, bearing, hints);
         }
     }
     let body = input.body(asked)?;
@@ -116,11 +116,11 @@ fn fit_unit(model: &ColouredSurface, asked: Option<Body>, hints: &Hints) -> Resu
 }
 
 impl FitInput {
-    fn of(model: &ColouredSurface, bearing: Bearing, hints: &Hints) -> Result<Self> {
+    fn of(model: &ColouredSurface, bearing: Bearing, hints: &Hints) -> Self {
         let surface = model.surface.transformed(Mat4::from_quat(bearing.turn()));
         let turned = ColouredSurface { surface, colours: model.colours.clone() };
         let pins = hints.pins.iter().map(|(&role, &pin)| (role, bearing.turn() * pin)).collect();
-        Ok(Self { sight: Sight::of(&turned, Quat::IDENTITY, Views::First)?, surface: turned.surface, pins })
+        Self { sight: Sight::of(&turned, Quat::IDENTITY, Views::First), surface: turned.surface, pins }
     }
 
     /// Ahead or behind, when pinned joints show which.

@@ -206,7 +206,7 @@ pub(super) fn weigh(
             Views::First,
         )
     };
-    let sight = has_cloth.then(look).transpose()?;
+    let sight = has_cloth.then(look);
     let priors = Priors { up: Vec3::Y, parts: sight.as_ref().map(|sight| &sight.parts), marks, has_cloth };
     let Solved { cutter, mut weights, loose } =
         solve(&mesh, &limbs, &priors, None, |_, _, _, _| (0..limbs.all.len()).filter(is_locked).collect());
