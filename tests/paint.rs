@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 use glbcore::character::Side::{Left, Right};
 use glbcore::character::{Binding, Role};
-use glbcore::document::{Accessor, Document, Mesh, Node, Primitive, Skin};
+use glbcore::document::{Accessor, Document, Mesh, Node, Primitive, Skin, rigid_on};
 use serde_json::json;
 use std::sync::LazyLock;
 use testkit::figures::Humanoid;
@@ -51,7 +51,7 @@ fn changed(before: &Document, after: &Binding) -> Vec<Vec3> {
 fn with_ball() -> Document {
     let (mut model, mut ball) = (RIG.clone(), shapes::sphere(Vec3::new(1.0, 1.44, 0.0), 0.06, 8));
     let head = rigs::slot(&model, Role::Head) as usize;
-    ball.set_influences(&vec![vec![(0, 1.0)]; ball.vertex_count()], 4);
+    ball.set_influences(&vec![rigid_on(0); ball.vertex_count()], 4);
     model.materials.push(json!({"name": "Gold"}));
     let primitives = vec![model.store_primitive(&ball, &Primitive { material: Some(1), ..Primitive::default() })];
     model.meshes.push(Mesh { primitives, ..Mesh::default() });
@@ -74,7 +74,7 @@ fn add_subtract_set_and_move_change_a_weight_by_what_they_say() {
     ];
     let bare_shin = rigs::reweighed(&RIG, {
         let shin = rigs::slot(&RIG, SHIN);
-        move |at, weights| _ = (at.distance(mid_shin) < 0.1).then(|| *weights = vec![(shin, 1.0)])
+        move |at, weights| _ = (at.distance(mid_shin) < 0.1).then(|| *weights = rigid_on(shin))
     });
     for (flags, expected) in cases {
         let painted = paint(&bare_shin, &format!("{flags} --sphere 0.12,0.28,0.05,0.08"));
@@ -133,7 +133,7 @@ fn blur_spreads_as_far_on_a_coarse_mesh_as_on_a_fine_one() {
         let [thigh, shin] = [THIGH, SHIN].map(|role| rigs::slot(model, role));
         let hard = rigs::reweighed(model, |at, weights| {
             if at.x > 0.0 && (0.2..0.8).contains(&at.y) {
-                *weights = vec![(if at.y > KNEE.y { thigh } else { shin }, 1.0)];
+                *weights = rigid_on(if at.y > KNEE.y { thigh } else { shin });
             }
         });
         let painted = paint(&hard, "--blur --reach 0.06 --region 0.115,0.5,0.07,0.3");
@@ -150,7 +150,7 @@ fn blur_spreads_as_far_on_a_coarse_mesh_as_on_a_fine_one() {
 fn mirror_mends_one_side_from_the_other_however_the_figure_is_turned() {
     let statue = Humanoid::default().statue();
     let (hips, turn) = (rigs::slot(&RIG, Role::Hips), Mat4::from_rotation_y(1.0));
-    let mut spoiled = rigs::reweighed(&RIG, |at, weights| _ = (at.x < -0.03).then(|| *weights = vec![(hips, 1.0)]));
+    let mut spoiled = rigs::reweighed(&RIG, |at, weights| _ = (at.x < -0.03).then(|| *weights = rigid_on(hips)));
     let root = spoiled.skins[0].joints[0];
     let turned = glbcore::document::Transform::from_matrix(turn * spoiled.nodes[root].transform().matrix());
     spoiled.nodes[root].set_transform(turned);

@@ -85,7 +85,7 @@ fn weights_of_zero_and_thirds_in_bytes_become_valid() {
     zeros.attributes.get_mut("WEIGHTS_0").unwrap().at_mut(last).fill(0.0);
     let mended = first_mesh(&run_ok("patch", &[], &skinned(&zeros)));
     let at_top = mended.positions().iter().zip(mended.influences().unwrap()).filter(|(at, _)| at.y == 2.0);
-    assert!(at_top.into_iter().all(|(_, influences)| influences == [(1, 1.0)]));
+    assert!(at_top.into_iter().all(|(_, influences)| influences[..] == [(1, 1.0)]));
 
     let mut thirds = meshes::arm(8, 8);
     let all = |value: Vec4| Attribute { component: Component::U8, ..Attribute::new(&vec![value; last as usize + 1]) };

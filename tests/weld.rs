@@ -1,7 +1,7 @@
 //! glb-weld merges what is one point, and nothing that would look or move differently.
 
 use glam::{Mat4, Vec2, Vec3, vec2, vec3};
-use glbcore::document::{Attribute, MeshData};
+use glbcore::document::{Attribute, MeshData, rigid_on};
 use serde_json::json;
 use testkit::meshes::{self, assert_closed, first_mesh, joined, moved, reversed, surface, unwelded};
 use testkit::shapes::{document, lathe, sphere};
@@ -58,7 +58,7 @@ fn coincident_vertices_with_different_weights_or_morph_offsets_stay_apart() {
     let vertices = |model| first_mesh(&run_ok("weld", &[], &model)).vertex_count();
     assert_eq!(vertices(document(std::slice::from_ref(&square))), 4);
     let (mut weighted, mut morphing) = (square.clone(), square);
-    weighted.set_influences(&[0, 0, 0, 1, 1, 1].map(|joint| vec![(joint, 1.0)]), 4);
+    weighted.set_influences(&[0, 0, 0, 1, 1, 1].map(|joint| rigid_on(joint)), 4);
     morphing.targets.push([("POSITION".into(), Attribute::new(&[[Vec3::ZERO; 3], [Vec3::Z; 3]].concat()))].into());
     assert_eq!((vertices(meshes::skinned(&weighted)), vertices(document(&[morphing]))), (6, 6));
 }

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3, vec3};
 use glbcore::character::{Body, Bone, BoneNote, Chain, Placement, Role, Side, Skeleton};
-use glbcore::document::{Document, MeshData};
+use glbcore::document::{Document, MeshData, rigid_on};
 use testkit::figures::{self, Arms, Humanoid};
 use testkit::shapes::sphere;
 
@@ -68,7 +68,7 @@ impl Puppet {
                 let ball = sphere(center, radius.min(center.y), 8);
                 triangles.extend(ball.triangles.iter().map(|corners| corners.map(|it| it + positions.len() as u32)));
                 positions.extend_from_slice(ball.positions());
-                influences.resize(positions.len(), vec![(index as u32, 1.0)]);
+                influences.resize(positions.len(), rigid_on(index as u32));
             }
         }
         let mut data = MeshData::new(&positions, triangles);

@@ -2,7 +2,7 @@
 
 use super::{RIG, WALKER, finding, gate};
 use glam::{Mat4, Vec3};
-use glbcore::document::{Accessor, Document, Node, Skin};
+use glbcore::document::{Accessor, Document, Node, Skin, rigid_on};
 use serde_json::json;
 use testkit::figures::{Arms, Humanoid};
 use testkit::{Sandbox, rigs, run, run_ok, shapes};
@@ -10,7 +10,7 @@ use testkit::{Sandbox, rigs, run, run_ok, shapes};
 /// A tube on a chain of joints. The joint `loose` has no joint above it.
 fn chain(length: usize, loose: Option<usize>) -> Document {
     let (mut data, step) = (shapes::tube(0.05, 2.0, 64, 8), 2.0 / length as f32);
-    let nearest = |position: &Vec3| vec![(((position.y / step) as u32).min(length as u32 - 1), 1.0)];
+    let nearest = |position: &Vec3| rigid_on(((position.y / step) as u32).min(length as u32 - 1));
     data.set_influences(&Vec::from_iter(data.positions().iter().map(nearest)), 4);
     let (mut model, mut joints) = (shapes::document(&[data]), Vec::new());
     let armature = model.add_node(Node::named("armature"), None);

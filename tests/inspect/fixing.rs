@@ -28,7 +28,7 @@ fn write_broken_rigs(sandbox: &Sandbox) {
     let [hand, forearm] = [Role::Hand(Right), Role::LowerArm(Right)].map(|role| slot(&sound, role));
     let bending = reweighed(&sound, |at, weights| {
         if at.x < -0.7 && at.z > 0.15 {
-            *weights = vec![(hand, 1.15 - at.z), (forearm, at.z - 0.15)];
+            *weights = vec![(hand, 1.15 - at.z), (forearm, at.z - 0.15)].into();
         }
     });
     sandbox.save("sword.glb", &bending);

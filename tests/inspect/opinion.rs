@@ -5,7 +5,7 @@ use super::{RIG, finding, gate};
 use glam::{Mat4, Vec3, vec3};
 use glbcore::character::Side::{Left, Right};
 use glbcore::character::{BoneNote, Role};
-use glbcore::document::Document;
+use glbcore::document::{Document, rigid_on};
 use testkit::figures::{Arms, Humanoid, Prop, Shape, Statue};
 use testkit::rigs::{reweighed, rigged, slot};
 use testkit::{Sandbox, run_ok};
@@ -76,7 +76,7 @@ fn a_sword_that_stays_with_the_trunk_fails() {
     let chest = slot(&sound, Role::Chest);
     let sawn = reweighed(&sound, |at, weights| {
         if at.x < -0.7 && at.z > 0.2 {
-            *weights = vec![(chest, 1.0)];
+            *weights = rigid_on(chest);
         }
     });
     assert_mended(&sawn, "prop-cut");
@@ -87,7 +87,7 @@ fn a_head_that_goes_with_an_arm_fails() {
     let arm = slot(&RIG, Role::UpperArm(Right));
     let wrong = reweighed(&RIG, |at, weights| {
         if at.y > 1.56 {
-            *weights = vec![(arm, 1.0)];
+            *weights = rigid_on(arm);
         }
     });
     assert_mended(&wrong, "wrong-limb");
@@ -104,7 +104,7 @@ fn a_pack_that_floats_off_fails() {
     let (shin, loose) = (slot(&sound, Role::LowerLeg(Left)), &statue.surface.positions[body..]);
     let adrift = reweighed(&sound, |at, weights| {
         if at.z < -0.09 && loose.iter().any(|point| point.distance(at) < 1e-4) {
-            *weights = vec![(shin, 1.0)];
+            *weights = rigid_on(shin);
         }
     });
     assert_mended(&adrift, "adrift");

@@ -2,7 +2,7 @@
 
 use super::*;
 use glbcore::character::Side::Left;
-use glbcore::document::{Accessor, Node};
+use glbcore::document::{Accessor, Node, rigid_on};
 use testkit::{rigs, run, run_ok};
 
 #[test]
@@ -27,7 +27,7 @@ fn swapped_weights_are_solved_again_and_the_rest_stays() {
 
 #[test]
 fn a_control_bone_inside_the_body_takes_no_weight() {
-    let mut model = rigs::reweighed(&rigs::rigged(&FIGURE), |_, weights| *weights = vec![(1, 1.0)]);
+    let mut model = rigs::reweighed(&rigs::rigged(&FIGURE), |_, weights| *weights = rigid_on(1));
     let knee = node(&model, Role::LowerLeg(Left));
     let control = model.add_node(Node::named("kneeIK.l"), Some(knee));
     let mut matrices = model.accessors[model.skins[0].inverse_bind_matrices.unwrap()].matrices();

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Quat, Vec3};
 use glbcore::character::{Clip, Hierarchy, Pose, Property, Role, Side, Track};
-use glbcore::document::{Accessor, Document, Mesh, Node, Primitive, Skin, Transform};
+use glbcore::document::{Accessor, Document, Mesh, Node, Primitive, Skin, Transform, rigid_on};
 use glbcore::geometry::closest_on_segment;
 use testkit::figures::{self, Arms, Humanoid, Statue};
 use testkit::shapes;
@@ -118,7 +118,7 @@ fn skinned(statue: &Statue, bones: &[Bone]) -> Document {
     let nearest = |&point: &Vec3| {
         let gaps =
             lines.iter().map(|&(joint, head, tail)| (joint, closest_on_segment(point, head, tail).0.distance(point)));
-        vec![(gaps.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0, 1.0)]
+        rigid_on(gaps.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0)
     };
     let mut data = statue.mesh_data();
     data.set_influences(&Vec::from_iter(statue.surface.positions.iter().map(nearest)), 4);

@@ -44,7 +44,7 @@ pub fn collapse(source: &Source, features: &VertexFeatures, budget: usize) -> Co
     let Ok(vertices) = VertexDataAdapter::new(positions, size_of::<Vec3>(), 0) else {
         return Collapsed { triangles: source.surface.triangles.clone(), method: Method::Unchanged, error: 0.0 };
     };
-    let simplifier = Simplifier { source, features, vertices, area: source.surface.area() };
+    let simplifier = Simplifier { source, features, vertices };
     let start = simplifier.thinned(budget);
     let mut best = start.clone();
     for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster] {
@@ -71,7 +71,6 @@ struct Simplifier<'a> {
     source: &'a Source<'a>,
     features: &'a VertexFeatures,
     vertices: VertexDataAdapter<'a>,
-    area: f32,
 }
 
 /// How far one call of meshoptimizer may go.
@@ -127,7 +126,7 @@ impl Simplifier<'_> {
     }
 
     fn run(&self, triangles: &[[u32; 3]], pass: &Pass) -> (Vec<[u32; 3]>, f32) {
-        let (area_per_vertex, mut error) = (TRIANGLES_PER_VERTEX * self.area / pass.budget as f32, 0.0);
+        let (area_per_vertex, mut error) = (TRIANGLES_PER_VERTEX * self.source.area / pass.budget as f32, 0.0);
         let kept = meshopt::simplify_with_attributes_and_locks(
             triangles.as_flattened(),
             &self.vertices,

@@ -57,9 +57,9 @@ fn limits(source: &Source, simplified: &Surface) -> Vec<f32> {
             limits[point as usize] = limits[point as usize].min(MAX_MOVE * height);
         }
     }
-    for sides in simplified.edges().chunk_by(|a, b| a.ends == b.ends).filter(|sides| sides.len() == 1) {
-        sides[0].ends.iter().for_each(|&point| limits[point as usize] = 0.0);
-    }
+    simplified.for_each_edge(|sides| {
+        sides[0].ends.iter().filter(|_| sides.len() == 1).for_each(|&point| limits[point as usize] = 0.0);
+    });
     let mut groups = vec![None; limits.len()];
     for member in &source.members {
         for &point in &source.points[member.vertices.clone()] {

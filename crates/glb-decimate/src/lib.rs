@@ -104,7 +104,7 @@ pub fn levels_of_detail(document: &Document, budgets: &[Budget], options: &Optio
     };
     let budgets: Vec<usize> = budgets.iter().map(in_triangles).collect();
     let source = budgets.iter().any(|&budget| budget < before).then(|| Source::new(&groups, options.rebake));
-    if source.as_ref().is_some_and(|source| !source.surface.area().is_normal()) {
+    if source.as_ref().is_some_and(|source| !source.area.is_normal()) {
         return Err(Error::new("its triangles have no area, or too much to work with", "Check its scale"));
     }
     let original = source.as_ref().filter(|_| options.rebake).map(|it| Original::new(document, it)).transpose()?;

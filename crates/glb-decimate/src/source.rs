@@ -37,6 +37,7 @@ pub struct Source<'a> {
     pub merged: Surface,
     pub points: Vec<u32>,
     pub size: f32,
+    pub area: f32,
     pub bare: bool,
 }
 
@@ -65,9 +66,9 @@ impl<'a> Source<'a> {
                 members.push(member);
             }
         }
-        let (merged, points) = surface.merged();
+        let ((merged, points), area) = rayon::join(|| surface.merged(), || surface.area());
         let size = Bounds::of(merged.positions.iter().copied()).longest_side();
-        Self { members, surface, next_twin, merged, points, size, bare }
+        Self { members, surface, next_twin, merged, points, size, area, bare }
     }
 
     pub fn member_index(&self, vertex: u32) -> usize {

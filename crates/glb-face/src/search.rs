@@ -5,8 +5,8 @@ use crate::head::Head;
 use crate::landmark::{Landmark, Points};
 use crate::network;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 use glbcore::statistics::median;
+use rayon::prelude::*;
 
 /// The first looks: degrees round the head and above it, a share of its window, and a handicap on the logit. The look
 /// from below sees under a hat, and the narrow one a small face among horns or hair.

@@ -3,12 +3,12 @@
 use crate::facts::Facts;
 use crate::pipeline;
 use crate::table::{columns, number};
-use glbcore::character::{Body, BodyPart, Figure};
+use glbcore::character::{Body, Figure};
 use glbcore::document::Document;
 use glbcore::gate::Engine;
-use glbcore::geometry::{Fate, WELD_DISTANCE, leaders};
+use glbcore::geometry::{Fate, Surface, WELD_DISTANCE, leaders};
 use glbcore::recognition::{ColouredSurface, find_base};
-use glbcore::rigging::{Hints, SEEN_CLOTH, fit};
+use glbcore::rigging::{SEEN_CLOTH, recognise};
 use glbcore::text::{count, grouped, shell_path};
 use serde::Serialize;
 
@@ -37,13 +37,15 @@ pub struct Shape {
 impl Shape {
     /// None when there is no surface to study.
     pub fn read(document: &Document, figure: &Figure) -> Option<Self> {
-        let surface = figure.require_surface().ok()?.merged().0;
-        let leaders = leaders(&surface.positions, WELD_DISTANCE * surface.bounds().longest_side());
-        let equals = figure.parts.iter().map(|part| part.data.first_equal_vertices(|_| true));
-        let followers = |firsts: Vec<u32>| firsts.into_iter().zip(0..).filter(|(first, own)| first != own).count();
-        let loose_vertices = equals.chain([leaders]).map(followers).sum();
-
-        let ground = find_base(&surface);
+        let stored = figure.require_surface().ok()?;
+        let (colours, (surface, ground)) = rayon::join(
+            || ColouredSurface::colours_of_figure(document, figure),
+            || {
+                let merged = stored.merged().0;
+                let ground = find_base(&merged);
+                (merged, ground)
+            },
+        );
         let is_above = |corner: &u32| {
             ground.cut.is_none_or(|plane| plane.up.dot(surface.positions[*corner as usize]) > plane.offset)
         };
@@ -51,15 +53,14 @@ impl Shape {
             Fate::Clip => surface.triangles[triangle].iter().all(is_above),
             fate => fate == Fate::Keep,
         };
-        let mut model = ColouredSurface::of_figure(document, figure);
+        let mut model = ColouredSurface { surface: surface.clone(), colours };
         model.retain(stays);
-        let fitted = if model.surface.area() > 0.0 { fit(&model, None, &Hints::default()).ok() } else { None };
-        let humanoid = fitted.as_ref().filter(|fit| fit.skeleton.body == Body::Humanoid);
-        let has_cloth = humanoid
-            .and_then(|fit| fit.parts.as_ref())
-            .is_some_and(|parts| parts.share_of(&[BodyPart::Cloth]) > SEEN_CLOTH);
-        let body =
-            fitted.map(|it| (it.skeleton.body, it.bearing.yaw, it.confidence.get("facing").copied().unwrap_or(1.0)));
+        let (seen, loose_vertices) = rayon::join(
+            || (model.surface.area() > 0.0).then(|| recognise(&model).ok()).flatten(),
+            || loose_vertices(figure, &surface),
+        );
+        let has_cloth = seen.as_ref().is_some_and(|it| it.body == Body::Humanoid && it.cloth > SEEN_CLOTH);
+        let body = seen.map(|it| (it.body, it.bearing.yaw, it.facing_confidence));
         Some(Self {
             loose_vertices,
             on_base: ground.is_found(),
@@ -68,6 +69,13 @@ impl Shape {
             has_cloth,
         })
     }
+}
+
+fn loose_vertices(figure: &Figure, merged: &Surface) -> usize {
+    let leaders = leaders(&merged.positions, WELD_DISTANCE * merged.bounds().longest_side());
+    let equals = figure.parts.iter().map(|part| part.data.first_equal_vertices(|_| true));
+    let followers = |firsts: Vec<u32>| firsts.into_iter().zip(0..).filter(|(first, own)| first != own).count();
+    equals.chain([leaders]).map(followers).sum()
 }
 
 #[derive(Serialize)]

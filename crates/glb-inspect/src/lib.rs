@@ -102,25 +102,18 @@ impl Report {
 }
 
 pub fn inspect(document: &Document, options: &Options) -> Result<Report> {
-    let figure = Figure::read(document);
-    let surface = figure.surface();
+    let mut figure = Figure::read(document);
+    // Each part has its influences unpacked as well, and nothing here writes it back.
+    figure.parts.iter_mut().filter(|part| part.skin.is_some()).for_each(|part| part.data.remove_influences());
     let is_skinned = figure.parts.iter().any(|part| part.skin.is_some());
     let gate = options.gate.or(options.engine.map(|_| if is_skinned { Gate::Character } else { Gate::Static }));
     let advises = options.advice && document.skins.is_empty();
-    let (facts, (gate, shape)) = rayon::join(
-        || Facts::read(document, &figure, &surface),
-        || {
-            let report = |gate: Gate| {
-                GateReport::new(
-                    gate,
-                    options.engine,
-                    options.strict,
-                    gate.check(document, &figure, options.engine, &options.file),
-                )
-            };
-            (gate.map(report), advises.then(|| advice::Shape::read(document, &figure)).flatten())
-        },
+    let (shape, facts) = rayon::join(
+        || advises.then(|| advice::Shape::read(document, &figure)).flatten(),
+        || Facts::read(document, &figure, &figure.surface()),
     );
+    let verdict = |gate: Gate| gate.check(document, &figure, options.engine, &options.file);
+    let gate = gate.map(|gate| GateReport::new(gate, options.engine, options.strict, verdict(gate)));
     let diff = match &options.diff {
         Some(path) => {
             let after = Document::open(path, options.allow_outside).map_err(|it| it.in_file(path.display()))?;

@@ -90,7 +90,7 @@ fn with_weight(binding: &Binding, old: &Influences, bone: u32, change: impl Fn(f
     if others.is_empty() {
         others.push((neighbour(binding, bone as usize) as u32, 1.0));
     }
-    let mut weights = vec![(bone, weight)];
+    let mut weights = Influences::from_slice(&[(bone, weight)]);
     accumulate(&mut weights, &others, (1.0 - weight) / others.iter().map(|pair| pair.1).sum::<f32>());
     weights
 }

@@ -3,7 +3,7 @@
 use crate::repair::Repairs;
 use glam::{Mat4, Vec3};
 use glbcore::character::Figure;
-use glbcore::document::{Accessor, Document};
+use glbcore::document::{Accessor, Document, Influences};
 
 /// Two matrices agree when their product with the other's inverse is this near the identity.
 const AGREE: f32 = 1e-3;
@@ -42,7 +42,7 @@ fn agreed(spaces: &[Mat4]) -> Option<Mat4> {
 fn likeliest_space(figure: &Figure, skin: usize, world: &[Mat4]) -> Mat4 {
     let parts = || figure.parts.iter().filter(|part| part.skin == Some(skin));
     let distance = |space: &Mat4| -> f32 {
-        let pull = |(&position, weights): (&Vec3, &Vec<(u32, f32)>)| {
+        let pull = |(&position, weights): (&Vec3, &Influences)| {
             let joint = |slot: u32| world[figure.skins[skin][slot as usize].0].w_axis.truncate();
             weights.iter().map(|it| joint(it.0).distance(space.transform_point3(position)) * it.1).sum::<f32>()
         };

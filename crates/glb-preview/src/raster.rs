@@ -48,7 +48,7 @@ pub fn draw(canvas: &mut Canvas, camera: &Camera, positions: &[Vec3], triangles:
     let shade = |sample: UVec2| {
         let triangle = Some(nearest[(sample.y * size.x + sample.x) as usize].1).filter(|&it| it != NOTHING)? as usize;
         let [a, b, c] = corners(triangle);
-        let values = raster::edge_values([a, b, c].map(Vec3::truncate), sample.as_vec2() + 0.5);
+        let values = Vec3::from(raster::edge_values([a, b, c].map(Vec3::truncate), sample.as_vec2() + 0.5));
         let lengths = Vec3::from([c - b, a - c, b - a].map(|edge| edge.truncate().length()));
         let (area, edge_distance) = (values.element_sum(), (values.abs() / lengths).min_element() / SAMPLES as f32);
         Some(shader.color(&Fragment { triangle, barycentric: values / area, is_front: area < 0.0, edge_distance }))

@@ -9,7 +9,7 @@ mod t_pose;
 pub use command::Command;
 
 use glbcore::character::{Body, Naming, Skeleton, restore_avatar};
-use glbcore::document::{Document, Influences, add_weight, main_joint};
+use glbcore::document::{Document, Influences, add_weight, main_joint, rigid_on};
 use glbcore::rigging::{Fit, FitOptions, FitReport, PlacedMesh};
 use glbcore::springs::store_springs;
 use glbcore::text::count;
@@ -73,11 +73,11 @@ impl Report {
 pub fn rig(document: &mut Document, options: &Options) -> Result<Report> {
     let names = Names::open(&options.names)?;
     let mut placed = options.fit.fit_and_place(document, None)?;
-    let mut bound = placed.bind(document, &options.fit, None)?;
+    let bound = placed.bind(document, &options.fit, None)?;
     let skeleton_json = placed.skeleton_json();
     let (fit_report, warnings) = (placed.report(&bound), placed.warnings(&bound));
     let note = placed.note();
-    let PlacedMesh { statue, mut fit, .. } = placed;
+    let (PlacedMesh { statue, mut fit, .. }, mut weights) = (placed, bound.into_weights());
 
     let mut rest = options.rest_pose(&fit)?;
     let kept = names.apply(&mut fit.skeleton)?;
@@ -85,17 +85,17 @@ pub fn rig(document: &mut Document, options: &Options) -> Result<Report> {
     let left_out = left_out.filter_map(|(bone, _)| Some(bone.role?.to_string())).collect();
     let heirs = fit.skeleton.retain(&kept);
     rest.retain(&kept);
-    bound.weights.iter_mut().flatten().for_each(|influences| options.hand_over(influences, &heirs));
+    weights.iter_mut().flatten().for_each(|influences| options.hand_over(influences, &heirs));
 
     let skin = fit.skeleton.write(document, &note);
     for (bone, &node) in document.skins[skin].joints.iter().enumerate() {
         document.nodes[node].set_transform(rest.local(bone));
     }
     let parts = if options.parts {
-        let parts = parts::cut_into_parts(&statue.meshes, &bound.weights);
-        Some(statue.put_back_in_parts(document, skin, &bound.weights, parts))
+        let parts = parts::cut_into_parts(&statue.meshes, &weights);
+        Some(statue.put_back_in_parts(document, skin, &weights, parts))
     } else {
-        statue.put_back(document, skin, &bound.weights);
+        statue.put_back(document, skin, &weights);
         None
     };
     if fit.has_cloth {
@@ -128,6 +128,6 @@ impl Options {
         let mut merged = Influences::new();
         influences.iter().for_each(|&(bone, weight)| add_weight(&mut merged, heirs[bone as usize] as u32, weight));
         // Parts are cut along lines that only smooth weights can place between vertices.
-        *influences = if self.rigid && !self.parts { vec![(main_joint(&merged), 1.0)] } else { merged };
+        *influences = if self.rigid && !self.parts { rigid_on(main_joint(&merged)) } else { merged };
     }
 }

@@ -62,9 +62,10 @@ pub struct SweepRow {
 
 pub fn weld(document: &mut Document, options: &Options) -> Result<Report> {
     let mut groups = MeshGroup::read_all(document);
-    let distance = options.distance.unwrap_or(WELD_DISTANCE * longest_side(&groups)?);
+    let (size, parts_before) =
+        rayon::join(|| longest_side(&groups), || groups.iter().map(|group| group.surface().islands().count).sum());
+    let distance = options.distance.unwrap_or(WELD_DISTANCE * size?);
     let (vertices_before, triangles_before) = totals(&groups);
-    let parts_before = groups.iter().map(|group| group.surface().islands().count).sum();
     let welded = weld::weld(&mut groups, distance);
     if totals(&groups).1 == 0 && triangles_before > 0 {
         return Err(Error::new(

@@ -2,22 +2,21 @@
 //!
 //! The recogniser's network was trained on these pixels, so a change to the arithmetic needs a new training run.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3A};
 
 /// Twice the signed area that `point` makes with the edge opposite each corner. Two triangles that share an edge get
 /// the same value with opposite signs, so no pixel falls between them.
 #[inline]
-pub fn edge_values(corners: [Vec2; 3], point: Vec2) -> Vec3 {
-    let [a, b, c] = corners.map(|corner| corner - point);
-    Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b))
+pub fn edge_values([a, b, c]: [Vec2; 3], point: Vec2) -> Vec3A {
+    (Vec3A::new(a.x, b.x, c.x) - point.x).cross(Vec3A::new(a.y, b.y, c.y) - point.y)
 }
 
 /// Calls `visit` with each pixel of the image that lies in the triangle, and its barycentric coordinates.
 #[inline]
 pub fn fill(corners: [Vec2; 3], image: UVec2, mut visit: impl FnMut(UVec2, Vec3)) {
     scan(corners, image, 0.0, |pixel, barycentric| {
-        if barycentric.min_element() >= 0.0 {
-            visit(pixel, barycentric);
+        if barycentric.cmpge(Vec3A::ZERO).all() {
+            visit(pixel, barycentric.into());
         }
     });
 }
@@ -28,6 +27,7 @@ pub fn fill_with_margin(corners: [Vec2; 3], image: UVec2, margin: f32, mut visit
     let [a, b, c] = corners;
     let heights = (b - a).perp_dot(c - a).abs() / Vec3::new(b.distance(c), c.distance(a), a.distance(b));
     scan(corners, image, margin, |pixel, barycentric| {
+        let barycentric = Vec3::from(barycentric);
         let (outside, clamped) = (-(barycentric * heights).min_element(), barycentric.max(Vec3::ZERO));
         if outside < margin {
             visit(pixel, clamped / clamped.element_sum(), outside);
@@ -37,7 +37,7 @@ pub fn fill_with_margin(corners: [Vec2; 3], image: UVec2, margin: f32, mut visit
 
 /// Every pixel in the triangle's box. A triangle without area has none.
 #[inline]
-fn scan(corners: [Vec2; 3], image: UVec2, margin: f32, mut visit: impl FnMut(UVec2, Vec3)) {
+fn scan(corners: [Vec2; 3], image: UVec2, margin: f32, mut visit: impl FnMut(UVec2, Vec3A)) {
     let [a, b, c] = corners;
     let low = (a.min(b).min(c) + (0.5 - margin)).as_uvec2();
     let high = (a.max(b).max(c) + (0.5 + margin)).as_uvec2().min(image);

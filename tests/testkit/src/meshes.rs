@@ -114,7 +114,7 @@ pub fn skinned(data: &MeshData) -> Document {
 pub fn arm(rings: u32, segments: u32) -> MeshData {
     let mut data = shapes::tube(0.1, 2.0, rings, segments);
     let upper = data.positions().iter().map(|position| ((position.y - 0.85) / 0.3).clamp(0.0, 1.0));
-    data.set_influences(&upper.map(|share| vec![(0, 1.0 - share), (1, share)]).collect::<Vec<_>>(), 4);
+    data.set_influences(&upper.map(|share| vec![(0, 1.0 - share), (1, share)].into()).collect::<Vec<_>>(), 4);
     data
 }
 

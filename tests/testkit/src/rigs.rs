@@ -4,7 +4,7 @@ use crate::Sandbox;
 use figures::Statue;
 use glam::Vec3;
 use glbcore::character::{Binding, Figure, Role};
-use glbcore::document::{Document, Influences};
+use glbcore::document::{Document, Influences, rigid_on};
 use serde_json::json;
 
 /// The statue with a plain material, rigged by glb-rig with every joint where the statue has it.
@@ -55,7 +55,7 @@ pub fn torn_at(document: &Document, height: f32, bone: Role) -> Document {
     let mut influences = data.influences().expect("a skinned mesh");
     for ((weights, uv), position) in influences.iter_mut().zip(data.uvs(0).expect("UVs")).zip(data.positions()) {
         if uv.x > 0.0 && position.x > 0.0 && position.y < height + 0.05 {
-            *weights = vec![(bone, 1.0)];
+            *weights = rigid_on(bone);
         }
     }
     data.set_influences(&influences, 4);

@@ -8,7 +8,7 @@ use crate::Result;
 use glam::{Affine3A, Vec3};
 use glbcore::character::BodyPart::{self, *};
 use glbcore::character::{Binding, Body, Chain, Figure, Role, Side};
-use glbcore::document::{Document, Influences, MeshData};
+use glbcore::document::{Document, Influences, MeshData, rigid_on};
 use glbcore::geometry::{Surface, SurfaceTree, closest_on_segment};
 use glbcore::recognition::{ColouredSurface, JOINTS, Kind};
 use glbcore::rigging::{self, Cuts, Fit, Hints};
@@ -213,7 +213,7 @@ fn correct(figure: &mut Labelled, mark: &Mark, space: Affine3A, is_humanoid: boo
 }
 
 fn four(influences: &Influences) -> [(u16, f32); 4] {
-    let mut sorted = if influences.is_empty() { vec![(0, 1.0)] } else { influences.clone() };
+    let mut sorted = if influences.is_empty() { rigid_on(0) } else { influences.clone() };
     sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
     let total: f32 = sorted.iter().take(4).map(|pair| pair.1).sum();
     std::array::from_fn(|slot| sorted.get(slot).map_or((0, 0.0), |&(joint, weight)| (joint as u16, weight / total)))

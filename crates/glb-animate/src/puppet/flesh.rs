@@ -3,6 +3,7 @@
 use super::{Bone, Posture, Puppet};
 use glam::Vec3;
 use glbcore::character::{Figure, Pose, Rig, Role, Side};
+use glbcore::document::Influences;
 use std::ops::Range;
 
 /// Each bone keeps its outermost vertices along this many axes. They miss a round surface by under 2% of its radius.
@@ -34,7 +35,7 @@ pub fn carried_points(figure: &Figure, rig: &Rig, pose: &Pose, bone_of_node: &[O
     let (mut positions, mut influences) = (figure.positions(pose), figure.node_influences());
     rig.take_off_cloth(&pose.world(&figure.hierarchy), &mut positions, &mut influences);
     let vertices = positions.into_iter().zip(influences);
-    let point = |(position, influences): (Vec3, Vec<(u32, f32)>)| {
+    let point = |(position, influences): (Vec3, Influences)| {
         let mut weights: Vec<(usize, f32)> =
             influences.into_iter().filter_map(|(node, weight)| Some((bone_of_node[node as usize]?, weight))).collect();
         let total: f32 = weights.iter().map(|pair| pair.1).sum();

@@ -207,8 +207,14 @@ impl Binding {
     /// vertices at one place that have different weights are rounded differently by the skinning.
     pub fn merged(&self) -> (Surface, Vec<u32>) {
         let Surface { positions, triangles } = &self.surface;
-        let snapped = leaders(positions, WELD_DISTANCE * self.size()).into_iter().map(|it| positions[it as usize]);
-        Surface { positions: snapped.collect(), triangles: triangles.clone() }.merged()
+        let (mut points, mut merged) = (leaders(positions, WELD_DISTANCE * self.size()), Surface::default());
+        for (vertex, &position) in positions.iter().enumerate() {
+            let leader = points[vertex] as usize;
+            points[vertex] = if leader == vertex { merged.positions.len() as u32 } else { points[leader] };
+            merged.positions.extend((leader == vertex).then_some(position));
+        }
+        merged.triangles = triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])).collect();
+        (merged, points)
     }
 
     pub fn with_role(&self, role: Role) -> Option<usize> {

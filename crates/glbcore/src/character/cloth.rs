@@ -2,7 +2,7 @@
 //! where it likes, so it has no say in where a figure stands.
 
 use super::{Chain, Garment, Rig, Role, Side};
-use crate::document::{Influences, add_weight};
+use crate::document::{Influences, add_weight, rigid_on};
 use crate::geometry::{Bounds, smoothstep};
 use glam::{Mat4, Vec3};
 
@@ -59,7 +59,7 @@ impl Rig {
         };
         if !points.iter().zip(&*influences).any(is_sole) {
             points.extend(feet.iter().map(|&node| world[node].w_axis.truncate().with_y(floor)));
-            influences.extend(feet.iter().map(|&node| vec![(node as u32, 1.0)]));
+            influences.extend(feet.iter().map(|&node| rigid_on(node as u32)));
         }
     }
 
@@ -95,7 +95,7 @@ impl Rig {
             let heirs = (self.garment_of(node as usize) == Some(Garment::Skirt))
                 .then(|| self.leg_weights(world, point))
                 .flatten();
-            for (heir, share) in heirs.unwrap_or_else(|| vec![(holder, 1.0)]) {
+            for (heir, share) in heirs.unwrap_or_else(|| rigid_on(holder)) {
                 add_weight(influences, heir, weight * share);
             }
         }

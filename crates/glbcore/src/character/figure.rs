@@ -1,7 +1,7 @@
 //! Everything that the default scene draws with triangles, as one list of vertices that can be posed.
 
 use super::{Hierarchy, Pose};
-use crate::document::{Document, Influences, MeshData, SceneView};
+use crate::document::{Document, Influences, MeshData, SceneView, rigid_on};
 use crate::geometry::Surface;
 use crate::{Error, Result};
 use glam::{Mat3, Mat4, Vec3};
@@ -141,7 +141,7 @@ impl Figure {
                 Some(joints) => all.extend(part.influences.iter().map(|vertex| {
                     vertex.iter().map(|&(joint, weight)| (joints[joint as usize].0 as u32, weight)).collect()
                 })),
-                None => all.resize(part.vertices.end, vec![(part.node as u32, 1.0)]),
+                None => all.resize(part.vertices.end, rigid_on(part.node as u32)),
             }
         }
         all

@@ -34,6 +34,7 @@ impl<'a> Input<'a> {
                 return Err(Error::new("there is no model to read", "Name a file, pipe one in, or see --help"));
             }
             None => {
+                widen_pipe();
                 Document::read_stream(io::stdin().lock(), &Origin { path: None, allow_outside: self.allow_outside })?
             }
         };
@@ -41,4 +42,10 @@ impl<'a> Input<'a> {
         self.warnings.append(&mut document.warnings);
         Ok(document)
     }
+}
+
+/// The step before can then hand over a model in a few turns. Anything but a pipe refuses, which is no matter.
+fn widen_pipe() {
+    #[cfg(target_os = "linux")]
+    rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20).ok();
 }

@@ -42,6 +42,7 @@ fn dispatch<T: Tool>(tool: &T, name: &str) -> Result<Status> {
     tool.reads().iter().for_each(|file| plan.read(file, Owner::Run));
     let Some(input) = job.input.filter(|input| input.is_dir()) else {
         job.input.iter().for_each(|input| plan.read(&FileUse::other(T::INPUT.role, input), Owner::Run));
+        prepare_for_one_job();
         let in_output_folder = file_in_output_folder(tool, job);
         return Single { tool, name, plan, job: Job { output: in_output_folder.as_deref().or(job.output), ..job } }
             .run();
@@ -55,6 +56,14 @@ fn dispatch<T: Tool>(tool: &T, name: &str) -> Result<Status> {
         return Single { tool, name, plan, job }.carry_out(|| tool.run_folder(&models, job));
     }
     batch::run(tool, name, &plan, input, &models, job.output)
+}
+
+/// One job is so short that waking threads and touching fresh memory are much of it.
+fn prepare_for_one_job() {
+    // This thread takes part in parallel work, where it would hand over and sleep.
+    rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
+    // Once it has freed a block of this size, glibc keeps smaller ones for reuse. See M_MMAP_THRESHOLD in mallopt(3).
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 fn named_file(path: &Option<PathBuf>) -> Option<&Path> {

@@ -104,7 +104,10 @@ pub fn read_stream(source: impl Read, failed: impl Fn(std::io::Error) -> Error) 
     const GLB_HEADER: u64 = 12;
     let (mut source, mut bytes) = (source.take(BYTES.most as u64 + 1), Vec::new());
     source.by_ref().take(GLB_HEADER).read_to_end(&mut bytes).map_err(&failed)?;
-    BYTES.check(promised_length(&bytes).unwrap_or(0))?;
+    let promised = promised_length(&bytes).unwrap_or(0);
+    BYTES.check(promised)?;
+    // It only saves copies, so a promise that is too large for the memory is left to the reading.
+    bytes.try_reserve_exact(promised).ok();
     let Err(error) = source.read_to_end(&mut bytes) else { return BYTES.check(bytes.len()).map(|()| bytes) };
     // Memory can run out before the limit is reached. The limit is then still the cause, if the rest passes it.
     if error.kind() == std::io::ErrorKind::OutOfMemory {

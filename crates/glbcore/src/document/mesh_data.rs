@@ -3,10 +3,16 @@
 use super::{Accessor, Attribute, Component, Document, Primitive};
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use gltf::json::mesh::{TRIANGLE_FAN, TRIANGLE_STRIP};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
-/// The joints that move one vertex, each with its weight.
-pub type Influences = Vec<(u32, f32)>;
+/// The joints that move one vertex, each with its weight. The usual four need no allocation.
+pub type Influences = smallvec::SmallVec<[(u32, f32); 4]>;
+
+/// All weight on one joint.
+pub fn rigid_on(joint: u32) -> Influences {
+    smallvec::smallvec![(joint, 1.0)]
+}
 
 /// Adds to a joint's weight, which keeps each joint listed once.
 pub fn add_weight(influences: &mut Influences, joint: u32, weight: f32) {
@@ -242,13 +248,14 @@ impl MeshData {
     /// A vertex with none follows joint 0.
     pub fn set_influences(&mut self, influences: &[Influences], limit: usize) {
         self.remove_influences();
-        let tidied: Vec<Influences> = influences.iter().map(|vertex| tidy(vertex, limit)).collect();
+        let tidied: Vec<Influences> = influences.par_iter().map(|vertex| tidy(vertex, limit)).collect();
         let wide = tidied.iter().flatten().any(|&(joint, _)| joint > u8::MAX.into());
-        for set in 0..tidied.iter().map(Vec::len).max().unwrap_or(1).div_ceil(4) {
+        for set in 0..tidied.iter().map(Influences::len).max().unwrap_or(1).div_ceil(4) {
             let column = |pick: fn((u32, f32)) -> f32| {
                 let four =
                     |vertex: &Influences| std::array::from_fn(|i| vertex.get(set * 4 + i).copied().map_or(0.0, pick));
-                Attribute::new(&tidied.iter().map(four).collect::<Vec<[f32; 4]>>())
+                let values = tidied.iter().map(four).collect::<Vec<[f32; 4]>>().into_flattened();
+                Attribute { values, ..Attribute::new::<[f32; 4]>(&[]) }
             };
             let component = if wide { Component::U16 } else { Component::U8 };
             self.attributes.insert(format!("JOINTS_{set}"), Attribute { component, ..column(|pair| pair.0 as f32) });
@@ -274,7 +281,7 @@ fn tidy(influences: &Influences, limit: usize) -> Influences {
     merged.iter_mut().for_each(|pair| pair.1 = (pair.1 / total * STEPS).round() / STEPS);
     merged.retain(|pair| pair.1 > 0.0);
     if merged.is_empty() {
-        return vec![(0, 1.0)];
+        return rigid_on(0);
     }
     merged[0].1 = 1.0 - merged[1..].iter().map(|pair| pair.1).sum::<f32>();
     merged

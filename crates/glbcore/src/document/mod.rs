@@ -43,7 +43,7 @@ pub use clip_names::{clean_clip_name, matches_glob, pick_clips, unique_name};
 pub use image_edit::{IMAGE_EXTENSIONS, ImageUse};
 pub use json::{drop_nulls, put_extension, take_extension};
 pub use material::{TextureUse, linear_to_srgb, srgb_to_linear};
-pub use mesh_data::{Influences, MeshData, add_weight, keep_four, main_joint};
+pub use mesh_data::{Influences, MeshData, add_weight, keep_four, main_joint, rigid_on};
 pub use names::{THREE_DROPS, UniqueNames, name_in_three};
 pub use objects::*;
 pub use origin::{Origin, models_that_name};

@@ -27,7 +27,7 @@ pub fn check(subject: &Subject, solid: &Solid, sight: Option<&Sight>) -> Vec<Rea
 }
 
 fn outside(subject: &Subject, solid: &Solid) -> Vec<Reading> {
-    let (joints, tree) = (&subject.binding.joints, LazyCell::new(|| SurfaceTree::new(&subject.merged)));
+    let (joints, tree) = (&subject.binding.joints, LazyCell::new(|| SurfaceTree::new(&subject.proxy)));
     // A root or a control may lie anywhere, so a joint counts when both it and something above it carry surface.
     let above = |joint: &Joint| joint.parent.map(|parent| &joints[parent]);
     let bends = |joint: &&Joint| {

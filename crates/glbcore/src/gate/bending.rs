@@ -35,8 +35,8 @@ struct Bend<'a> {
     joint: &'a Joint,
     /// Per vertex.
     in_limb: Vec<f32>,
-    /// The corners, from the joint, and the weights of the triangles that can change.
-    blended: Vec<([Vec3A; 3], Vec3)>,
+    /// The triangles that can change.
+    blended: Vec<[u32; 3]>,
 }
 
 fn doubled_area([a, b, c]: [Vec3A; 3]) -> f32 {
@@ -52,15 +52,19 @@ impl<'a> Bend<'a> {
     fn new(subject: &'a Subject, index: usize) -> Self {
         let (binding, joint) = (subject.binding, &subject.binding.joints[index]);
         let in_limb: Vec<f32> = (0..binding.weights.len()).map(|it| binding.weight_on(it, &joint.limb)).collect();
-        let corner = |vertex: u32| Vec3A::from(binding.surface.positions[vertex as usize] - joint.head);
-        let mut blended = Vec::new();
-        for &[a, b, c] in &binding.surface.triangles {
-            let weights = Vec3::new(in_limb[a as usize], in_limb[b as usize], in_limb[c as usize]);
-            if weights.max_element() > SAME_WEIGHT && weights.min_element() < 1.0 - SAME_WEIGHT {
-                blended.push(([corner(a), corner(b), corner(c)], weights));
-            }
-        }
+        let is_blended = |triangle: &[u32; 3]| {
+            let weights = Vec3::from(triangle.map(|vertex| in_limb[vertex as usize]));
+            weights.max_element() > SAME_WEIGHT && weights.min_element() < 1.0 - SAME_WEIGHT
+        };
+        let blended = binding.surface.triangles.iter().copied().filter(is_blended).collect();
         Self { subject, joint, in_limb, blended }
+    }
+
+    /// The corners, from the joint, and the weights of the triangles that can change.
+    fn blended(&self) -> impl Iterator<Item = ([Vec3A; 3], Vec3)> + Clone {
+        let corner =
+            |vertex: u32| Vec3A::from(self.subject.binding.surface.positions[vertex as usize] - self.joint.head);
+        self.blended.iter().map(move |it| (it.map(corner), it.map(|vertex| self.in_limb[vertex as usize]).into()))
     }
 
     fn readings(&self, swings: &[Swing], volume: Option<f32>) -> Vec<Reading> {
@@ -96,7 +100,7 @@ impl<'a> Bend<'a> {
     fn strain(&self, swing: &Swing) -> (f32, f32) {
         let step = Mat3A::from_quat(swing.turn) - Mat3A::IDENTITY;
         let (mut gained, mut lost) = (0.0, 0.0);
-        for &(rest, weights) in &self.blended {
+        for (rest, weights) in self.blended() {
             let moved = |corner: usize| rest[corner] + step * rest[corner] * weights[corner];
             let posed = [moved(0), moved(1), moved(2)];
             gained += (doubled_area(posed) - FAN_STRETCH * doubled_area(rest)).max(0.0) / 2.0;
@@ -134,7 +138,7 @@ impl<'a> Bend<'a> {
         use Role::{LowerArm, LowerLeg, UpperArm, UpperLeg};
         self.joint.role.filter(|role| matches!(role, UpperArm(_) | LowerArm(_) | UpperLeg(_) | LowerLeg(_)))?;
         // The gradient of the weight times the area, which adds up to the ring's length however wide the fade is.
-        let pieces = self.blended.iter().map(|&([a, b, c], weights)| {
+        let pieces = self.blended().map(|([a, b, c], weights)| {
             ((a + b + c) / 3.0, ((c - b) * weights.x + (a - c) * weights.y + (b - a) * weights.z).length())
         });
         let length = Some(pieces.clone().map(|piece| piece.1).sum::<f32>()).filter(|&length| length > 0.0)?;

@@ -3,7 +3,9 @@
 
 use super::clips::{LEVEL_ARM, arm_slope};
 use super::{Code, Engine, Reading, Subject, engine_features, engine_names};
+use crate::character::Part;
 use crate::character::missing_avatar_bones;
+use crate::document::Influences;
 use glam::Mat4;
 
 pub fn check(subject: &Subject, engine: Option<Engine>) -> Vec<Reading> {
@@ -47,8 +49,9 @@ fn roots(subject: &Subject) -> Option<Reading> {
 
 fn influences(subject: &Subject) -> Option<Reading> {
     // Only the first set is read, however the weights are spread.
-    let has_second_set = subject.figure.parts.iter().any(|part| part.data.attributes.contains_key("JOINTS_1"));
-    let most = subject.figure.parts.iter().flat_map(|part| &part.influences).map(Vec::len).max()?;
+    let stored = |part: &Part| &subject.document.meshes[part.mesh].primitives[part.primitive];
+    let has_second_set = subject.figure.parts.iter().any(|part| stored(part).attributes.contains_key("JOINTS_1"));
+    let most = subject.figure.parts.iter().flat_map(|part| &part.influences).map(Influences::len).max()?;
     let (figure, found) = match has_second_set && most <= 4 {
         true => (5, "a mesh has a second set of influences".into()),
         false => (most, format!("a vertex has {most} influences")),

@@ -76,7 +76,7 @@ fn check_character(subject: &Subject) -> Vec<Reading> {
         return basics;
     }
     let of_shape = || {
-        let solid = Solid::of(&subject.merged, SOLID_CELLS);
+        let solid = Solid::of(&subject.proxy, SOLID_CELLS);
         let opinion = Opinion::of(subject);
         let sight = opinion.as_ref().filter(|it| it.is_comparable).map(|it| &it.sight);
         let following = sight.map_or_else(Vec::new, |sight| following::check(subject, &sight.parts));

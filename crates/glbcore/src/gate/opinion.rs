@@ -22,8 +22,9 @@ pub struct Opinion {
 impl Opinion {
     /// None for a model without a skeleton or a volume.
     pub fn of(subject: &Subject) -> Option<Self> {
-        let body = subject.binding.rig.as_ref().filter(|_| !subject.merged.is_flat())?.body;
-        let model = ColouredSurface::of_figure(subject.document, subject.figure);
+        let body = subject.binding.rig.as_ref().filter(|_| !subject.proxy.is_flat())?.body;
+        let colours = ColouredSurface::colours_of_figure(subject.document, subject.figure);
+        let model = ColouredSurface { surface: subject.proxy.clone(), colours: subject.proxy_map.pick(colours) };
         let (up, forward) = subject.axes();
         let sight = Sight::of(&model, Bearing::along(up, forward).turn(), Views::Second);
         let seen_up = Bearing::find(&model, None, Some(0.0)).up();

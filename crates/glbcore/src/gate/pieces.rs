@@ -23,6 +23,9 @@ pub fn check(subject: &Subject) -> Vec<Reading> {
 /// Islands that touch the rest of the body at rest, and nothing in some pose.
 fn adrift(subject: &Subject) -> Option<Reading> {
     let (binding, islands) = (subject.binding, subject.merged.islands());
+    if islands.count < 2 {
+        return None;
+    }
     let (triangles, points): (Vec<usize>, Vec<Vec3>) = subject.merged.scatter(SAMPLES).into_iter().unzip();
     let island = |sample: usize| islands.of_triangle[triangles[sample]] as usize;
     let mut counts = vec![0; islands.count];
@@ -81,17 +84,18 @@ fn adrift(subject: &Subject) -> Option<Reading> {
 
 /// What glb-deground would remove, unless it stays with the root.
 fn base(subject: &Subject) -> Option<Reading> {
-    let (binding, ground) = (subject.binding, find_base(&subject.merged));
+    let (binding, ground) = (subject.binding, find_base(&subject.proxy));
     let is_base = |&(triangle, point): &(usize, Vec3)| match ground.fates[triangle] {
         Fate::Clip => ground.cut.is_some_and(|plane| plane.up.dot(point) < plane.offset),
         fate => fate == Fate::Remove,
     };
     let moves = |&(triangle, _): &(usize, Vec3)| {
-        let joint = binding.main_joint(binding.surface.triangles[triangle][0] as usize);
+        let original = subject.proxy_map.originals[triangle] as usize;
+        let joint = binding.main_joint(binding.surface.triangles[original][0] as usize);
         joint.is_some_and(|joint| binding.joints[joint].role != Some(Role::Root))
     };
     let samples: Vec<(usize, Vec3)> =
-        ground.is_found().then(|| subject.merged.scatter(SAMPLES))?.into_iter().filter(is_base).filter(moves).collect();
+        ground.is_found().then(|| subject.proxy.scatter(SAMPLES))?.into_iter().filter(is_base).filter(moves).collect();
     let (share, at) = (100.0 * samples.len() as f32 / SAMPLES as f32, samples.get(samples.len() / 2)?.1);
     let message = format!(
         "{} is still there, and {share:.0}% of the surface would walk along with the feet",

@@ -27,7 +27,9 @@ impl Seam {
             let is_split = ends.iter().any(|[a, b]| a != b);
             is_split.then(|| Self { ends, double_sided: double_sided(first) && double_sided(second) })
         };
-        merged.edges().chunk_by(|a, b| a.ends == b.ends).filter_map(seam).collect()
+        let mut seams = Vec::new();
+        merged.for_each_edge(|sides| seams.extend(seam(sides)));
+        seams
     }
 
     /// The area of the hole between the two sides, with the vertices at these places.

@@ -4,7 +4,7 @@ use super::rerig_ending;
 use super::seam::Seam;
 use crate::character::{Binding, Body, BodyPart, Figure, Joint, Pose, Role, RoleSource, Side};
 use crate::document::Document;
-use crate::geometry::Surface;
+use crate::geometry::{ProxyMap, Surface};
 use crate::text::{shell_path, shell_word};
 use glam::Vec3;
 use std::path::Path;
@@ -18,6 +18,9 @@ pub struct Subject<'a> {
     pub merged: Surface,
     pub points: Vec<u32>,
     pub seams: Vec<Seam>,
+    /// What stands in for `merged` where only its shape matters.
+    pub proxy: Surface,
+    pub proxy_map: ProxyMap,
     /// The file's name without its folder and its extension.
     pub stem: String,
     file: String,
@@ -28,7 +31,7 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(document: &'a Document, figure: &'a Figure, binding: &'a Binding, file: &str) -> Self {
         let (merged, points) = binding.merged();
-        let seams = Seam::find_all(document, figure, &merged);
+        let (seams, (proxy, proxy_map)) = rayon::join(|| Seam::find_all(document, figure, &merged), || merged.proxy());
         Self {
             document,
             figure,
@@ -36,6 +39,8 @@ impl<'a> Subject<'a> {
             merged,
             points,
             seams,
+            proxy,
+            proxy_map,
             stem: Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into(),
             file: shell_path(file),
             ending: OnceLock::new(),

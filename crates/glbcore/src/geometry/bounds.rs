@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Bounds {
@@ -12,7 +12,9 @@ impl Bounds {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, Self::with)
+        let widened = |(min, max): (Vec3A, Vec3A), point: Vec3A| (min.min(point), max.max(point));
+        let (min, max) = points.into_iter().map(Vec3A::from).fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), widened);
+        Self { min: min.into(), max: max.into() }
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 use super::{DisjointSets, Surface};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 /// A surface crosses about this many cells for each cell face of its area.
 const CELLS_PER_FACE: f32 = 1.5;
@@ -11,60 +12,79 @@ const CELLS_PER_FACE: f32 = 1.5;
 const BLEND_RADIUS: f32 = 1.6;
 
 /// Amounts by channel.
-pub type Mix = Vec<(u32, f32)>;
+pub type Mix = SmallVec<[(u32, f32); 4]>;
 
 pub(super) struct Clusters {
-    pub surface: Surface,
+    /// The middle of each.
+    pub positions: Vec<Vec3>,
     pub of_point: Vec<u32>,
     cell: f32,
-    /// Each cluster with those that share an edge with it.
-    neighbours: Vec<Vec<u32>>,
 }
 
 impl Clusters {
     pub fn of(fine: &Surface, wanted: usize) -> Self {
-        let (cell, origin) = ((fine.area() * CELLS_PER_FACE / wanted as f32).sqrt(), fine.bounds().min);
-        let cells: Vec<IVec3> = fine.positions.iter().map(|&point| ((point - origin) / cell).as_ivec3()).collect();
-        let sides = || fine.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let (area, bounds) = rayon::join(|| fine.area(), || fine.bounds());
+        let cell = (area * CELLS_PER_FACE / wanted as f32).sqrt();
+        let cells: Vec<IVec3> = fine.positions.par_iter().map(|&it| ((it - bounds.min) / cell).as_ivec3()).collect();
         let mut sets = DisjointSets::new(cells.len());
-        sides().filter(|&[a, b]| cells[a as usize] == cells[b as usize]).for_each(|[a, b]| _ = sets.join(a, b));
-
-        let (mut of_point, mut sums) = (Vec::with_capacity(cells.len()), Vec::<(Vec3, f32)>::new());
-        for (point, &position) in fine.positions.iter().enumerate() {
-            let cluster = of_point.get(sets.find(point as u32) as usize).copied().unwrap_or(sums.len() as u32);
-            sums.resize(sums.len().max(cluster as usize + 1), (Vec3::ZERO, 0.0));
-            let (mean, count) = &mut sums[cluster as usize];
+        sides(fine).filter(|&[a, b]| cells[a as usize] == cells[b as usize]).for_each(|[a, b]| _ = sets.join(a, b));
+        let (of_point, count) = sets.numbered();
+        let mut means = vec![(Vec3::ZERO, 0.0); count];
+        for (&position, &cluster) in fine.positions.iter().zip(&of_point) {
+            let (mean, count) = &mut means[cluster as usize];
             *count += 1.0;
             *mean += (position - *mean) / *count;
-            of_point.push(cluster);
         }
-        let mut neighbours: Vec<Vec<u32>> = (0..sums.len() as u32).map(|cluster| vec![cluster]).collect();
-        for [a, b] in sides().map(|side| side.map(|point| of_point[point as usize])) {
-            if !neighbours[a as usize].contains(&b) {
+        Self { positions: means.into_iter().map(|mean| mean.0).collect(), of_point, cell }
+    }
+
+    pub fn of_corners(&self, triangle: [u32; 3]) -> [u32; 3] {
+        triangle.map(|point| self.of_point[point as usize])
+    }
+
+    /// The triangles whose corners lie in three clusters.
+    pub fn spanning(&self, fine: &Surface) -> Vec<u32> {
+        let spans = |&triangle: &u32| {
+            let [a, b, c] = self.of_corners(fine.triangles[triangle as usize]);
+            a != b && b != c && c != a
+        };
+        (0..fine.triangles.len() as u32).into_par_iter().filter(spans).collect()
+    }
+
+    /// These triangles, over the clusters.
+    pub fn surface(&self, fine: &Surface, triangles: &[u32]) -> Surface {
+        let triangles = triangles.iter().map(|&it| self.of_corners(fine.triangles[it as usize])).collect();
+        Surface { positions: self.positions.clone(), triangles }
+    }
+
+    /// From a mix per cluster to one per point of the fine surface. Amounts up to `faint` are left out.
+    pub fn interpolate(&self, fine: &Surface, mixes: &[Mix], faint: f32) -> Vec<Mix> {
+        let mut neighbours: Vec<SmallVec<[u32; 8]>> = (0..mixes.len() as u32).map(|own| smallvec![own]).collect();
+        for [a, b] in sides(fine).map(|side| side.map(|point| self.of_point[point as usize])) {
+            if a != b && !neighbours[a as usize].contains(&b) {
                 neighbours[a as usize].push(b);
                 neighbours[b as usize].push(a);
             }
         }
-        let triangles = fine.triangles.iter().map(|triangle| triangle.map(|point| of_point[point as usize]));
-        let triangles = triangles.filter(|&[a, b, c]| a != b && b != c && c != a).collect();
-        let surface = Surface { positions: sums.into_iter().map(|sum| sum.0).collect(), triangles };
-        Self { surface, of_point, cell, neighbours }
-    }
-
-    /// From a mix per cluster to one per point of the fine surface.
-    pub fn interpolate(&self, fine: &Surface, mixes: &[Mix]) -> Vec<Mix> {
-        let at_point = |(&position, &own): (&Vec3, &u32)| {
-            let (mut mix, mut total) = (Mix::new(), 0.0);
-            for &cluster in &self.neighbours[own as usize] {
-                let far = self.surface.positions[cluster as usize].distance(position) / (BLEND_RADIUS * self.cell);
+        let at_point = |sums: &mut Vec<(u32, f32)>, (&position, &own): (&Vec3, &u32)| {
+            let mut total = 0.0;
+            for &cluster in &neighbours[own as usize] {
+                let far = self.positions[cluster as usize].distance(position) / (BLEND_RADIUS * self.cell);
                 let share = (1.0 - far * far).max(0.0).powi(3) + if cluster == own { 1e-4 } else { 0.0 };
                 total += share;
-                mix.extend(mixes[cluster as usize].iter().map(|&(channel, amount)| (channel, amount * share)));
+                for &(channel, amount) in &mixes[cluster as usize] {
+                    match sums.iter_mut().find(|sum| sum.0 == channel) {
+                        Some(sum) => sum.1 += amount * share,
+                        None => sums.push((channel, amount * share)),
+                    }
+                }
             }
-            mix.sort_by_key(|pair| pair.0);
-            let sum = |run: &[(u32, f32)]| (run[0].0, run.iter().map(|pair| pair.1).sum::<f32>() / total);
-            mix.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
+            sums.drain(..).map(|(channel, sum)| (channel, sum / total)).filter(|it| it.1 > faint).collect()
         };
-        fine.positions.par_iter().zip(&self.of_point).map(at_point).collect()
+        fine.positions.par_iter().zip(&self.of_point).map_init(Vec::new, at_point).collect()
     }
+}
+
+fn sides(surface: &Surface) -> impl Iterator<Item = [u32; 2]> {
+    surface.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
 }

@@ -7,13 +7,13 @@ pub(super) fn counting_sort<T: Copy>(
     key: impl Fn(&T) -> usize,
 ) -> Vec<T> {
     let Some(filler) = items.clone().next() else { return Vec::new() };
-    let mut slots = vec![0; keys + 1];
+    let mut slots = vec![0u32; keys + 1];
     items.clone().for_each(|item| slots[key(&item) + 1] += 1);
     (1..=keys).for_each(|key| slots[key] += slots[key - 1]);
-    let mut sorted = vec![filler; slots[keys]];
+    let mut sorted = vec![filler; slots[keys] as usize];
     items.for_each(|item| {
         let slot = &mut slots[key(&item)];
-        sorted[*slot] = item;
+        sorted[*slot as usize] = item;
         *slot += 1;
     });
     sorted

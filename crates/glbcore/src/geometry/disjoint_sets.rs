@@ -26,4 +26,16 @@ impl DisjointSets {
         self.parents[a.max(b) as usize] = a.min(b);
         a != b
     }
+
+    /// Each member's set, counted from zero in the order of their lowest members, and how many there are.
+    pub fn numbered(mut self) -> (Vec<u32>, usize) {
+        let mut count = 0;
+        for member in 0..self.parents.len() {
+            // A parent is never higher than its child, so it has its number already.
+            let parent = self.parents[member] as usize;
+            self.parents[member] = if parent == member { count } else { self.parents[parent] };
+            count += u32::from(parent == member);
+        }
+        (self.parents, count as usize)
+    }
 }

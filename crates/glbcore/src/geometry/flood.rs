@@ -1,9 +1,12 @@
 //! Shortest paths through a solid.
 
 use super::Solid;
+use glam::Vec4;
 
 /// Costs that differ only in this many last bits, which is by under 1%, wait in one bucket.
 const BUCKET_BITS: u32 = 16;
+/// All costs under this share the first bucket.
+const LEAST_COST: f32 = 1e-6;
 
 /// Per cell: the cost of the cheapest path from a seed, and that seed's label.
 pub struct Flood {
@@ -21,32 +24,46 @@ impl Flood {
         // Cells outside start below any cost, so one comparison rejects them too.
         let mut costs: Vec<f32> = solid.depths.iter().map(|&it| if it > 0.0 { f32::INFINITY } else { -1.0 }).collect();
         let mut labels = vec![Self::UNREACHED; costs.len()];
-        let mut buckets: Vec<Vec<(f32, u32)>> = vec![Vec::new(); (f32::INFINITY.to_bits() >> BUCKET_BITS) as usize];
+        // Rows are read four wide.
+        costs.push(-1.0);
+        let mut buckets: Vec<Vec<(f32, u32)>> = vec![Vec::new()];
         for (cell, label) in seeds {
             if costs[cell] > 0.0 {
                 (costs[cell], labels[cell]) = (0.0, label);
                 buckets[0].push((0.0, cell as u32));
             }
         }
-        let neighbours = solid.grid.neighbours();
-        for bucket in 0..buckets.len() {
-            while !buckets[bucket].is_empty() {
-                for (cost, cell) in std::mem::take(&mut buckets[bucket]) {
-                    let cell = cell as usize;
-                    if cost > costs[cell] {
-                        continue;
-                    }
-                    let rate = toll(solid.depths[cell]) * solid.grid.cell;
-                    for &(step, length) in &neighbours {
-                        let (next, cost) = (cell.wrapping_add_signed(step), cost + rate * length);
-                        if cost < costs[next] {
-                            (costs[next], labels[next]) = (cost, labels[cell]);
-                            buckets[(cost.to_bits() >> BUCKET_BITS) as usize].push((cost, next as u32));
-                        }
+        // The neighbours lie in nine rows of three, and a row is compared at once.
+        let [_, y, z] = solid.grid.strides();
+        let rows: [(usize, Vec4); 9] = std::array::from_fn(|row| {
+            let aside = f32::from(row % 3 != 1) + f32::from(row / 3 != 1);
+            (row % 3 * y + row / 3 * z, Vec4::new(aside + 1.0, aside, aside + 1.0, f32::INFINITY).map(f32::sqrt))
+        });
+        let (mut bucket, mut turn) = (0, Vec::new());
+        while let Some(waiting) = buckets.get_mut(bucket) {
+            std::mem::swap(waiting, &mut turn);
+            bucket += usize::from(turn.is_empty());
+            for (cost, cell) in turn.drain(..).map(|(cost, cell)| (cost, cell as usize)) {
+                if cost > costs[cell] {
+                    continue;
+                }
+                let (rate, corner) = (toll(solid.depths[cell]) * solid.grid.cell, cell - 1 - y - z);
+                for &(row, lengths) in &rows {
+                    let offers = cost + rate * lengths;
+                    let mut cheaper = offers.cmplt(Vec4::from_slice(&costs[corner + row..])).bitmask();
+                    while cheaper != 0 {
+                        let place = cheaper.trailing_zeros() as usize;
+                        let (next, cost) = (corner + row + place, offers.to_array()[place]);
+                        (costs[next], labels[next]) = (cost, labels[cell]);
+                        let later = (cost.to_bits().saturating_sub(LEAST_COST.to_bits()) >> BUCKET_BITS) as usize;
+                        buckets.resize_with(buckets.len().max(later + 1), Vec::new);
+                        buckets[later].push((cost, next as u32));
+                        cheaper &= cheaper - 1;
                     }
                 }
             }
         }
+        costs.pop();
         costs.iter_mut().filter(|cost| **cost < 0.0).for_each(|cost| *cost = f32::INFINITY);
         Self { costs, labels }
     }

@@ -31,18 +31,25 @@ pub type Tie = ([u32; 2], f32);
 /// One source per point of the surface, and one mix for each in return.
 pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usize) -> Vec<Mix> {
     let clusters = (surface.positions.len() > MOST_POINTS).then(|| Clusters::of(surface, MOST_POINTS * 2 / 3));
-    let coarse = clusters.as_ref().map_or(surface, |it| &it.surface);
+    let coarse = clusters.as_ref().map(|it| it.surface(surface, &it.spanning(surface)));
+    let coarse = coarse.as_ref().unwrap_or(surface);
     let row_of = |point: usize| clusters.as_ref().map_or(point, |it| it.of_point[point] as usize);
     let rows = coarse.positions.len();
-    let (mut heat, mut values) = (vec![0.0; rows], faer::Mat::<f64>::zeros(rows, channels));
-    for (point, (source, area)) in sources.iter().zip(surface.vertex_areas()).enumerate() {
-        let held = (f64::from(area) / f64::from(source.reach.max(f32::MIN_POSITIVE)).powi(2))
-            .clamp(LEAST_HEAT, 1.0 / LEAST_HEAT);
-        heat[row_of(point)] += held;
-        source.mix.iter().for_each(|&(to, amount)| values[(row_of(point), to as usize)] += held * f64::from(amount));
-    }
+    let held = |source: &Source, area: f32| {
+        (f64::from(area) / f64::from(source.reach.max(f32::MIN_POSITIVE)).powi(2)).clamp(LEAST_HEAT, 1.0 / LEAST_HEAT)
+    };
+    let gather = || {
+        let (mut heat, mut values) = (vec![0.0; rows], faer::Mat::<f64>::zeros(rows, channels));
+        for (point, (source, area)) in sources.iter().zip(surface.vertex_areas()).enumerate() {
+            let (row, held) = (row_of(point), held(source, area));
+            heat[row] += held;
+            source.mix.iter().for_each(|&(to, amount)| values[(row, to as usize)] += held * f64::from(amount));
+        }
+        (heat, values)
+    };
     let ties = ties.iter().map(|&(ends, weight)| (ends.map(|point| row_of(point as usize)), weight));
-    let upper = matrix(coarse, ties, &heat);
+    let (conductances, (heat, mut values)) = rayon::join(|| conductances(coarse, ties), gather);
+    let upper = matrix(conductances, heat);
     let pattern = upper.proper_indptr();
     let pattern = SymbolicSparseColMatRef::new_checked(rows, rows, &pattern, None, upper.indices());
     if cholesky::solve(SparseColMatRef::new(pattern, upper.data()), &mut values).is_none() {
@@ -54,14 +61,14 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     };
     let mixes: Vec<Mix> = (0..rows).into_par_iter().map(mix_of).collect();
     match clusters {
-        Some(clusters) => clusters.interpolate(surface, &mixes),
+        Some(clusters) => clusters.interpolate(surface, &mixes, FAINT),
         None => mixes,
     }
 }
 
-/// The upper triangle of the cotangent Laplacian, with `heat` added to its diagonal.
-fn matrix(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>, heat: &[f64]) -> sprs::CsMat<f64> {
-    let rows = heat.len();
+/// The upper triangle of the cotangent weights and the ties, with zeros along its diagonal.
+fn conductances(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>) -> sprs::CsMat<f64> {
+    let rows = surface.positions.len();
     let mut entries = sprs::TriMat::with_capacity((rows, rows), rows + 3 * surface.triangles.len());
     let mut add = |[a, b]: [usize; 2], weight: f32| entries.add_triplet(a.min(b), a.max(b), f64::from(weight));
     for (index, triangle) in surface.triangles.iter().enumerate() {
@@ -76,8 +83,11 @@ fn matrix(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>, heat
     }
     ties.for_each(|(ends, weight)| add(ends, weight));
     (0..rows).for_each(|row| add([row, row], 0.0));
+    entries.to_csc()
+}
 
-    let (mut upper, mut diagonal): (sprs::CsMat<f64>, _) = (entries.to_csc(), heat.to_vec());
+/// The Laplacian of these conductances, with a diagonal added.
+fn matrix(mut upper: sprs::CsMat<f64>, mut diagonal: Vec<f64>) -> sprs::CsMat<f64> {
     for (column, mut entries) in upper.outer_iterator_mut().enumerate() {
         for (row, weight) in entries.iter_mut().filter(|(row, _)| *row != column) {
             *weight = -weight.clamp(CONDUCTANCE.start, CONDUCTANCE.end);

@@ -17,8 +17,8 @@ const UNSEEN: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct Arc {
-    to: usize,
-    twin: usize,
+    to: u32,
+    twin: u32,
     room: f32,
 }
 
@@ -42,12 +42,12 @@ impl Network {
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
         let (mut next, mut arcs) = (starts[..pulls.len()].to_vec(), vec![Arc::default(); 2 * links.len()]);
         for &(ends, room) in links {
-            let [a, b] = ends.map(|node| node as usize);
-            let [from_a, from_b] = [a, b].map(|node| {
+            let [from_a, from_b] = ends.map(|node| node as usize).map(|node| {
                 next[node] += 1;
                 next[node] - 1
             });
-            (arcs[from_a], arcs[from_b]) = (Arc { to: b, twin: from_b, room }, Arc { to: a, twin: from_a, room });
+            (arcs[from_a], arcs[from_b]) =
+                (Arc { to: ends[1], twin: from_b as u32, room }, Arc { to: ends[0], twin: from_a as u32, room });
         }
         Self { supply: pulls.to_vec(), starts, arcs, levels: vec![UNSEEN; pulls.len()], next, path: Vec::new() }
     }
@@ -61,9 +61,9 @@ impl Network {
         while let Some(&node) = queue.get(done) {
             done += 1;
             for arc in &self.arcs[self.starts[node]..self.starts[node + 1]] {
-                if arc.room > 0.0 && self.levels[arc.to] == UNSEEN {
-                    self.levels[arc.to] = self.levels[node] + 1;
-                    queue.push(arc.to);
+                if arc.room > 0.0 && self.levels[arc.to as usize] == UNSEEN {
+                    self.levels[arc.to as usize] = self.levels[node] + 1;
+                    queue.push(arc.to as usize);
                 }
             }
         }
@@ -77,14 +77,14 @@ impl Network {
         while self.supply[node] >= 0.0 {
             if self.next[node] == self.starts[node + 1] {
                 let Some(back) = self.path.pop() else { return false };
-                node = self.arcs[self.arcs[back].twin].to;
+                node = self.arcs[self.arcs[back].twin as usize].to as usize;
                 self.next[node] += 1;
                 continue;
             }
             let arc = self.arcs[self.next[node]];
-            if arc.room > 0.0 && self.levels[arc.to] == self.levels[node] + 1 {
+            if arc.room > 0.0 && self.levels[arc.to as usize] == self.levels[node] + 1 {
                 self.path.push(self.next[node]);
-                node = arc.to;
+                node = arc.to as usize;
             } else {
                 self.next[node] += 1;
             }
@@ -92,7 +92,7 @@ impl Network {
         let rooms = self.path.iter().map(|&arc| self.arcs[arc].room);
         let flow = rooms.fold(self.supply[source].min(-self.supply[node]), f32::min);
         for &arc in &self.path {
-            let twin = self.arcs[arc].twin;
+            let twin = self.arcs[arc].twin as usize;
             self.arcs[arc].room -= flow;
             self.arcs[twin].room += flow;
         }

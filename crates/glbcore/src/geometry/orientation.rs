@@ -54,13 +54,13 @@ pub fn inward_faces<M: PartialEq>(surface: &Surface, material: impl Fn(usize) ->
 /// Across each side: the triangle there, and whether the two are wound against each other.
 fn neighbours(surface: &Surface) -> Vec<[(u32, bool); 3]> {
     let mut neighbours = vec![[(NO_NEIGHBOUR, false); 3]; surface.triangles.len()];
-    for sides in surface.edges().chunk_by(|a, b| a.ends == b.ends) {
+    surface.for_each_edge(|sides| {
         if let [a, b] = sides {
             let [from_a, from_b] = [a, b].map(|side| surface.triangles[side.triangle as usize][side.corner as usize]);
             neighbours[a.triangle as usize][a.corner as usize] = (b.triangle, from_a == from_b);
             neighbours[b.triangle as usize][b.corner as usize] = (a.triangle, from_a == from_b);
         }
-    }
+    });
     neighbours
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Bounds, Grid, Surface, voxelise::voxelise};
 use glam::Vec3;
+use rayon::prelude::*;
 
 /// Cells along the longest side of the first, rough grid that measures the volume.
 const ROUGH_CELLS: f32 = 32.0;
@@ -69,7 +70,7 @@ impl Solid {
     }
 
     /// The radius of the largest ball around a point that stays inside; zero outside.
-    #[inline]
+    #[inline(always)]
     pub fn depth(&self, point: Vec3) -> f32 {
         self.grid.sample(&self.depths, point)
     }
@@ -109,35 +110,46 @@ impl Solid {
 
 /// Lowers the value of each cell inside to the least of any other's value plus their squared distance.
 /// One axis at a time, over lower envelopes of parabolas (Felzenszwalb and Huttenlocher 2012).
-fn spread_squared(grid: &Grid, cells: &[u32], inside: impl Fn(usize) -> bool, values: &mut [f32]) {
+fn spread_squared(grid: &Grid, cells: &[u32], inside: impl Fn(usize) -> bool + Sync, values: &mut [f32]) {
+    let [x, y, z] = grid.strides();
+    // Lines along the first two axes stay within one layer.
+    values.par_chunks_mut(z).enumerate().with_min_len(4).for_each(|(layer, values)| {
+        let [start, end] = [layer, layer + 1].map(|layer| cells.partition_point(|&cell| (cell as usize) < layer * z));
+        let within = cells[start..end].iter().map(|&cell| cell as usize - layer * z);
+        for stride in [x, y] {
+            spread_along(stride, within.clone(), |cell| inside(layer * z + cell), values);
+        }
+    });
+    spread_along(z, cells.iter().map(|&cell| cell as usize), inside, values);
+}
+
+fn spread_along(stride: usize, cells: impl Iterator<Item = usize>, inside: impl Fn(usize) -> bool, values: &mut [f32]) {
     // Each parabola's place and height, and where it becomes the lowest.
     let mut envelope: Vec<(f32, f32, f32)> = Vec::new();
-    for stride in grid.strides() {
-        for before in cells.iter().map(|&index| index as usize - stride).filter(|&before| !inside(before)) {
-            let length = (1..).take_while(|step| inside(before + step * stride)).count();
-            envelope.clear();
-            for step in 0..length + 2 {
-                let (place, height) = (step as f32, values[before + step * stride]);
-                if height == f32::INFINITY {
-                    continue;
-                }
-                let mut from = f32::NEG_INFINITY;
-                while let Some(&(other, other_height, other_from)) = envelope.last() {
-                    from = (height - other_height) / (2.0 * (place - other)) + (place + other) / 2.0;
-                    if from > other_from {
-                        break;
-                    }
-                    envelope.pop();
-                }
-                envelope.push((place, height, from));
+    for before in cells.map(|index| index - stride).filter(|&before| !inside(before)) {
+        let length = (1..).take_while(|step| inside(before + step * stride)).count();
+        envelope.clear();
+        for step in 0..length + 2 {
+            let (place, height) = (step as f32, values[before + step * stride]);
+            if height == f32::INFINITY {
+                continue;
             }
-            let mut lowest = 0;
-            for step in (1..=length).filter(|_| !envelope.is_empty()) {
-                while envelope.get(lowest + 1).is_some_and(|next| next.2 < step as f32) {
-                    lowest += 1;
+            let mut from = f32::NEG_INFINITY;
+            while let Some(&(other, other_height, other_from)) = envelope.last() {
+                from = (height - other_height) / (2.0 * (place - other)) + (place + other) / 2.0;
+                if from > other_from {
+                    break;
                 }
-                values[before + step * stride] = envelope[lowest].1 + (step as f32 - envelope[lowest].0).powi(2);
+                envelope.pop();
             }
+            envelope.push((place, height, from));
+        }
+        let mut lowest = 0;
+        for step in (1..=length).filter(|_| !envelope.is_empty()) {
+            while envelope.get(lowest + 1).is_some_and(|next| next.2 < step as f32) {
+                lowest += 1;
+            }
+            values[before + step * stride] = envelope[lowest].1 + (step as f32 - envelope[lowest].0).powi(2);
         }
     }
 }

@@ -72,14 +72,14 @@ impl Surface {
         Bounds::of(self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.triangles[triangle];
         [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     /// The triangle's normal, as long as its area.
-    #[inline]
+    #[inline(always)]
     pub fn area_normal(&self, triangle: usize) -> Vec3 {
         let [a, b, c] = self.corners(triangle);
         (b - a).cross(c - a) / 2.0
@@ -93,10 +93,11 @@ impl Surface {
     pub fn scatter(&self, count: usize) -> Vec<(usize, Vec3)> {
         /// Steps of a low-discrepancy sequence, from the plastic number.
         const STEPS: glam::Vec2 = glam::Vec2::new(0.754_877_7, 0.569_840_3);
-        let share = f64::from(self.area()) / count as f64;
+        let areas: Vec<f32> = (0..self.triangles.len()).map(|triangle| self.area_normal(triangle).length()).collect();
+        let share = f64::from(areas.iter().copied().map(f64::from).sum::<f64>() as f32) / count as f64;
         let (mut points, mut gathered) = (Vec::with_capacity(count), 0.0);
-        for triangle in 0..self.triangles.len() {
-            gathered += f64::from(self.area_normal(triangle).length());
+        for (triangle, area) in areas.into_iter().enumerate() {
+            gathered += f64::from(area);
             while points.len() < count && (points.len() as f64 + 0.5) * share < gathered {
                 let ([a, b, c], at) = (self.corners(triangle), (STEPS * points.len() as f32 + 0.3).fract());
                 let at = if at.element_sum() > 1.0 { 1.0 - at } else { at };
@@ -199,27 +200,44 @@ impl Surface {
         Islands { count: count as usize, of_triangle }
     }
 
-    /// Every triangle side of some length, sorted so that `chunk_by(|a, b| a.ends == b.ends)` gives the edges.
-    pub fn edges(&self) -> Vec<Edge> {
-        let sides = {
-            let all = self.triangles.iter().zip(0..).flat_map(|(&[a, b, c], triangle)| {
-                [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(a, b, corner)| Edge {
-                    ends: [a.min(b), a.max(b)],
-                    triangle,
-                    corner,
-                })
-            });
-            all.filter(|edge| edge.ends[0] != edge.ends[1])
+    /// Calls `visit` with the sides of each edge that has some length, in the order of their ends.
+    pub fn for_each_edge(&self, mut visit: impl FnMut(&[Edge])) {
+        let side = |number: &u32| {
+            let (triangle, corner) = (number >> 2, (number & 3) as usize);
+            let [a, b, c] = self.triangles[triangle as usize];
+            let [from, to] = [[a, b], [b, c], [c, a]][corner];
+            Edge { ends: [from.min(to), from.max(to)], triangle, corner: corner as u8 }
         };
         // A counting sort by the first end leaves only a handful of sides to compare at each vertex.
-        let mut edges = counting_sort(sides, self.positions.len(), |edge| edge.ends[0] as usize);
-        edges.chunk_by_mut(|a, b| a.ends[0] == b.ends[0]).for_each(<[Edge]>::sort_unstable);
+        let numbers = (0..self.triangles.len() as u32).flat_map(|it| [0, 1, 2].map(|corner| it << 2 | corner));
+        let sorted = counting_sort(numbers, self.positions.len(), |number| side(number).ends[0] as usize);
+        let mut flush = |fan: &mut Vec<Edge>| {
+            fan.sort_unstable_by_key(|it| (it.ends[1], it.triangle, it.corner));
+            fan.chunk_by(|a, b| a.ends == b.ends).for_each(&mut visit);
+            fan.clear();
+        };
+        let mut fan: Vec<Edge> = Vec::new();
+        for side in sorted.iter().map(side).filter(|side| side.ends[0] != side.ends[1]) {
+            if fan.last().is_some_and(|last| last.ends[0] != side.ends[0]) {
+                flush(&mut fan);
+            }
+            fan.push(side);
+        }
+        flush(&mut fan);
+    }
+
+    /// The same sides as one list, where `chunk_by(|a, b| a.ends == b.ends)` gives the edges.
+    pub fn edges(&self) -> Vec<Edge> {
+        let mut edges = Vec::with_capacity(3 * self.triangles.len());
+        self.for_each_edge(|sides| edges.extend_from_slice(sides));
         edges
     }
 
     /// How many edges only one triangle uses.
     pub fn open_edge_count(&self) -> usize {
-        self.edges().chunk_by(|a, b| a.ends == b.ends).filter(|sides| sides.len() == 1).count()
+        let mut count = 0;
+        self.for_each_edge(|sides| count += usize::from(sides.len() == 1));
+        count
     }
 }
 

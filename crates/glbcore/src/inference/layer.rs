@@ -37,7 +37,13 @@ impl Layer {
 
     /// The outputs of each cell, and none under `floor`. A cell's inputs come in `runs` slices, which `run` gives for a
     /// cell and a run's number. So a convolution copies no input (Dukhan 2019).
-    pub fn apply<'a>(&self, cells: usize, runs: usize, floor: f32, run: impl Fn(usize, usize) -> &'a [f32]) -> Vec<f32> {
+    pub fn apply<'a>(
+        &self,
+        cells: usize,
+        runs: usize,
+        floor: f32,
+        run: impl Fn(usize, usize) -> &'a [f32],
+    ) -> Vec<f32> {
         let (mut outputs, mut inputs, arch) = (vec![0.0; cells * self.outputs], Vec::new(), pulp::Arch::new());
         for (tile, outputs) in outputs.chunks_mut(CELLS * self.outputs).enumerate() {
             let cell = |place: usize| (tile * CELLS + place).min(cells - 1);

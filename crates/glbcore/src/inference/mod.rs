@@ -138,6 +138,7 @@ pub fn waves(cells: usize, width: usize) -> Features {
 /// The largest difference between a network's outputs for `waves` and those that the export recorded of PyTorch.
 pub fn largest_deviation(outputs: &[&[f32]], recorded: &[Vec<f32>]) -> f32 {
     const CHECKED: usize = 40;
-    let pairs = outputs.iter().zip(recorded).flat_map(|(all, some)| all.iter().step_by(all.len() / CHECKED + 1).zip(some));
+    let pairs =
+        outputs.iter().zip(recorded).flat_map(|(all, some)| all.iter().step_by(all.len() / CHECKED + 1).zip(some));
     pairs.map(|(ours, theirs)| (ours - theirs).abs()).max_by(f32::total_cmp).unwrap_or(f32::INFINITY)
 }

@@ -21,15 +21,16 @@ struct Patch {
 
 /// `world` is a merged surface, with +Y up. The shape finds the cut, and the recogniser settles its doubts.
 pub fn find_base(world: &Surface) -> Ground {
-    let (mut ground, bounds) = (Ground::find(world), world.bounds());
+    let mut ground = Ground::find(world);
     if !ground.is_found() && ground.crowded.is_none() {
         return ground;
     }
-    let sight = Sight::of(&ColouredSurface::plain(world.clone()), Quat::IDENTITY, Views::First);
+    let sight = Sight::of(&ColouredSurface::plain(world), Quat::IDENTITY, Views::First);
     // On a vase or a slime, the labels of a character's parts mean nothing.
     if matches!(sight.ranking()[0].body(), None | Some(Body::Blob | Body::Generic)) {
         return ground;
     }
+    let bounds = world.bounds();
     let patch = |triangle: usize| {
         let centre = world.corners(triangle).into_iter().sum::<Vec3>() / 3.0;
         let is_low = centre.y < bounds.min.y + ZONE * bounds.size().y;

@@ -94,11 +94,7 @@ impl Glance {
         let render = |degrees: &f32| View::render(model, Quat::from_rotation_y(degrees.to_radians()) * standing(up));
         let answers = look(views, render, None);
         let mean = |of: fn(&Answer) -> Vec3| answers.iter().map(of).sum::<Vec3>() / views.len() as f32;
-        Self {
-            up: mean(|it| it.up),
-            forward: mean(|it| it.forward),
-            kinds: pooled(answers.iter().map(|it| it.kinds)),
-        }
+        Self { up: mean(|it| it.up), forward: mean(|it| it.forward), kinds: pooled(answers.iter().map(|it| it.kinds)) }
     }
 
     /// The network expects figures to stand, and can miss one that lies. So a model that is not plain to it is tried
@@ -160,6 +156,10 @@ fn near_axis(direction: Vec3) -> Vec3 {
 /// Across the floor that the figure rests on, if that slopes and the figure is seen to lean with it.
 fn exact_up(surface: &Surface, seen: Vec3) -> Vec3 {
     let axis = near_axis(seen);
+    // A floor that slopes enough is then always farther from what is seen.
+    if axis.angle_between(seen) < LEVEL.to_radians() / 2.0 {
+        return axis;
+    }
     let floor = standing(axis).inverse() * floor_normal(&surface.transformed(glam::Mat4::from_quat(standing(axis))));
     let is_tilted =
         floor.angle_between(axis) > LEVEL.to_radians() && floor.angle_between(seen) < axis.angle_between(seen);

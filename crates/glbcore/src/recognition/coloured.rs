@@ -1,5 +1,6 @@
 //! A surface with one base colour for each triangle, which is all that a small view can show.
 
+use crate::character::Figure;
 use crate::document::{Document, MeshData, TextureUse};
 use crate::geometry::Surface;
 use glam::{Vec2, Vec3};
@@ -14,13 +15,21 @@ pub struct ColouredSurface {
 }
 
 impl ColouredSurface {
-    /// `meshes` give the surface's triangles in order, each with its material.
-    pub fn new<'a>(
-        surface: Surface,
+    /// Of a proxy where the surface is dense, since a view shows no more.
+    pub fn coarse(surface: &Surface, colours: &[Vec3]) -> Self {
+        if !surface.is_dense() {
+            return Self { surface: surface.clone(), colours: colours.to_vec() };
+        }
+        let (surface, map) = surface.merged().0.proxy();
+        Self { surface, colours: map.pick(colours) }
+    }
+
+    /// Of the triangles of some meshes, each with its material.
+    pub fn colours<'a>(
         document: &Document,
         meshes: impl IntoIterator<Item = (&'a MeshData, Option<usize>)>,
-    ) -> Self {
-        let mut colours = Vec::with_capacity(surface.triangles.len());
+    ) -> Vec<Vec3> {
+        let mut colours = Vec::new();
         let mut by_image: BTreeMap<usize, Vec<(usize, &MeshData, TextureUse)>> = BTreeMap::new();
         for (mesh, material) in meshes {
             let (factor, texture) = document.base_color(material);
@@ -48,17 +57,22 @@ impl ColouredSurface {
                 }
             }
         }
-        Self { surface, colours }
+        colours
     }
 
-    /// White, as a mesh without a material is.
-    pub fn plain(surface: Surface) -> Self {
+    pub fn colours_of_figure(document: &Document, figure: &Figure) -> Vec<Vec3> {
+        Self::colours(document, figure.parts.iter().map(|part| (&part.data, part.material)))
+    }
+
+    /// Coarse, and white as a mesh without a material is.
+    pub fn plain(merged: &Surface) -> Self {
+        let surface = merged.proxy().0;
         Self { colours: vec![Vec3::ONE; surface.triangles.len()], surface }
     }
 
     /// What a document shows, in its rest pose.
-    pub fn of_figure(document: &Document, figure: &crate::character::Figure) -> Self {
-        Self::new(figure.surface(), document, figure.parts.iter().map(|part| (&part.data, part.material)))
+    pub fn of_figure(document: &Document, figure: &Figure) -> Self {
+        Self { surface: figure.surface(), colours: Self::colours_of_figure(document, figure) }
     }
 
     /// Drops the triangles that fail a test of their index. Positions keep their numbers.

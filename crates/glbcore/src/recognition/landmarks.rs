@@ -6,6 +6,7 @@ use super::view::MAP_SIDE;
 use crate::geometry::Bounds;
 use crate::inference::softmax;
 use glam::{Affine3A, UVec2, UVec3, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 /// Steps along the longest side of the grid on which each joint is sought.
 const STEPS: f32 = 28.0;
@@ -28,7 +29,8 @@ type PerJoint = [f32; JOINTS.len()];
 
 /// `bounds` is the box around the figure in its own space, from which `from_figure` leads to the surface's.
 pub(super) fn landmarks(answers: &[Answer], bounds: Bounds, from_figure: Affine3A) -> [Landmark; JOINTS.len()] {
-    let maps: Vec<(Affine3A, Vec<PerJoint>)> = answers.iter().map(|it| (it.camera * from_figure, logs(it))).collect();
+    let maps: Vec<(Affine3A, Vec<PerJoint>)> =
+        answers.par_iter().map(|it| (it.camera * from_figure, logs(it))).collect();
     let step = bounds.longest_side() / STEPS;
     let counts = (bounds.size() / step).as_uvec3() + 2;
     let corner = bounds.center() - (counts - 1).as_vec3() * step / 2.0;
@@ -39,7 +41,7 @@ pub(super) fn landmarks(answers: &[Answer], bounds: Bounds, from_figure: Affine3
         maps.iter().for_each(|(camera, map)| add_sample(&mut sum, map, camera.transform_point3(place).xy()));
         sum.map(|log| log * INDEPENDENT_VIEWS / maps.len() as f32)
     };
-    let scores: Vec<PerJoint> = places.iter().map(score).collect();
+    let scores: Vec<PerJoint> = places.par_iter().map(score).collect();
     std::array::from_fn(|joint| {
         let scored = || places.iter().zip(&scores).map(|(&place, scores)| (place, scores[joint]));
         let (best, most) = scored().fold((corner, f32::MIN), |best, it| if it.1 > best.1 { it } else { best });

@@ -74,9 +74,11 @@ impl Sight {
         };
         let answers = look(&views.angles(), render, Some((&points, to_figure)));
         let bounds = Bounds::of(points.iter().map(|&point| to_figure.transform_point3(point)));
-        let shares = (0..points.len()).map(|probe| Shares(pooled(answers.iter().map(|it| it.parts[probe])))).collect();
-        let joints = landmarks(&answers, bounds, to_figure.inverse());
-        let (joints, parts) = (JOINTS.into_iter().zip(joints).collect(), PartMap::new(points, shares));
+        let (probes, shares) = (0..points.len(), |at: usize| Shares(pooled(answers.iter().map(|it| it.parts[at]))));
+        let (joints, parts) = rayon::join(
+            || JOINTS.into_iter().zip(landmarks(&answers, bounds, to_figure.inverse())).collect(),
+            || PartMap::new(points, probes.map(shares).collect()),
+        );
         let kinds = cross_checked(pooled(answers.iter().map(|it| it.kinds)), &model.surface, &joints, &parts);
         let forward = answers.iter().map(|it| it.forward).sum::<Vec3>() / answers.len() as f32;
         Self { kinds, forward, joints, parts }

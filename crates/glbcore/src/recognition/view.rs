@@ -4,7 +4,7 @@
 use super::ColouredSurface;
 use crate::geometry::Bounds;
 use crate::raster;
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, U8Vec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 /// Pixels along each side.
 pub const SIDE: usize = 96;
@@ -35,15 +35,16 @@ impl View {
     /// Of the surface turned so that the eye is at +Z. The surface has some area.
     pub fn render(model: &ColouredSurface, turn: Quat) -> Self {
         let (triangles, turned) = (&model.surface.triangles, Affine3A::from_quat(turn));
-        let mut points: Vec<Vec3> = model.surface.positions.iter().map(|&it| turned.transform_point3(it)).collect();
-        let bounds = Bounds::of(triangles.as_flattened().iter().map(|&vertex| points[vertex as usize]));
+        let turn = |&point: &Vec3| turned.transform_point3a(point.into());
+        let mut points: Vec<Vec3A> = model.surface.positions.iter().map(turn).collect();
+        let bounds = Bounds::of(triangles.as_flattened().iter().map(|&vertex| points[vertex as usize].into()));
         let (centre, scale) =
             (bounds.center(), 2.0 * FILL / (bounds.size() / Vec3::new(1.0, 1.0, DEEPEST)).max_element());
-        points.iter_mut().for_each(|point| *point = (*point - centre) * scale);
-        let corners = |triangle: u32| triangles[triangle as usize].map(|vertex| points[vertex as usize]);
+        points.iter_mut().for_each(|point| *point = (*point - Vec3A::from(centre)) * scale);
+        let corners = |triangle: u32| triangles[triangle as usize].map(|vertex| Vec3::from(points[vertex as usize]));
 
         let mut hits = vec![[(f32::NEG_INFINITY, 0), (f32::INFINITY, 0)]; SIDE * SIDE];
-        for triangle in 0..triangles.len() as u32 {
+        for triangle in across_pixel_centres(&points, triangles) {
             let depths = Vec3::from(corners(triangle).map(|corner| corner.z));
             raster::fill(corners(triangle).map(to_pixels), glam::UVec2::splat(SIDE as u32), |pixel, shares| {
                 let ([near, far], depth) = (&mut hits[pixel.y as usize * SIDE + pixel.x as usize], shares.dot(depths));
@@ -60,9 +61,11 @@ impl View {
         };
         let (mut pixels, mut depths) = (vec![[0; 16]; SIDE * SIDE], vec![[0.0; 2]; SIDE * SIDE]);
         for (index, &[near, far]) in hits.iter().enumerate().filter(|(_, hit)| hit[0].0.is_finite()) {
-            let whole = [1.0, (near.0 - far.0).sqrt()];
-            let values = whole.into_iter().chain(layer(near, 1.0)).chain(layer(far, -1.0));
-            pixels[index].iter_mut().zip(values).for_each(|(byte, value)| *byte = (value * 127.0) as i8);
+            let mut values = [1.0; 16];
+            values[1] = (near.0 - far.0).sqrt();
+            values[2..9].copy_from_slice(&layer(near, 1.0));
+            values[9..].copy_from_slice(&layer(far, -1.0));
+            pixels[index] = values.map(|value| (value * 127.0) as i8);
             depths[index] = [near.0, far.0];
         }
         Self {
@@ -102,6 +105,19 @@ pub fn figure_space(model: &ColouredSurface, turn: Quat) -> Affine3A {
     Affine3A::from_scale(Vec3::splat(2.0 / bounds.longest_side()))
         * Affine3A::from_translation(-bounds.center())
         * turned
+}
+
+/// Most triangles lie between two rows or two columns of pixels. They are sorted out without a branch to mispredict.
+fn across_pixel_centres(points: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<u32> {
+    let gaps: Vec<U8Vec2> = points.iter().map(|&point| (to_pixels(point.into()) + 0.5).as_u8vec2()).collect();
+    let (mut across, mut count) = (vec![0; triangles.len() + 1], 0);
+    for (triangle, index) in triangles.iter().zip(0..) {
+        let [a, b, c] = triangle.map(|vertex| gaps[vertex as usize]);
+        across[count] = index;
+        count += usize::from(((a ^ b) | (a ^ c)).min_element() > 0);
+    }
+    across.truncate(count);
+    across
 }
 
 fn to_pixels(point: Vec3) -> Vec2 {

@@ -2,7 +2,7 @@
 
 use super::fitter::{FitInput, Fitted, no_volume};
 use super::{creature, humanoid};
-use crate::character::{Body, Chain, Guess, Mark, Role, Skeleton};
+use crate::character::{Body, BodyPart, Chain, Guess, Mark, Role, Skeleton};
 use crate::recognition::{Bearing, ColouredSurface, Kind, PartMap, Sight, Views};
 use crate::{Error, Result};
 use glam::{Mat4, Quat, Vec3};
@@ -60,38 +60,68 @@ impl Fit {
     }
 }
 
+/// What a figure is seen to be, before any bone is placed.
+pub struct Recognised {
+    pub body: Body,
+    pub bearing: Bearing,
+    /// From 0 to 1.
+    pub facing_confidence: f32,
+    /// The share of the surface.
+    pub cloth: f32,
+}
+
+/// The first half of `fit`, without hints.
+pub fn recognise(model: &ColouredSurface) -> Result<Recognised> {
+    let hints = Hints::default();
+    let (bearing, input) = look_at(&on_lattice(model, &hints)?.0, &hints);
+    let (facing_confidence, cloth) =
+        (Sight::confidence(input.sight.forward.z), input.sight.parts.share_of(&[BodyPart::Cloth]));
+    Ok(Recognised { body: input.body(None)?, bearing, facing_confidence, cloth })
+}
+
 /// Fits the skeleton of a kind of body, or of the kind that is seen. The surface has some area.
 pub fn fit(model: &ColouredSurface, body: Option<Body>, hints: &Hints) -> Result<Fit> {
+    let (model, hints, to_surface) = on_lattice(model, hints)?;
+    let mut fit = fit_unit(&model, body, &hints)?;
+    fit.transform(to_surface);
+    Ok(fit)
+}
+
+/// The model and the hints at size 1, and the way back. Views and searches break ties by the last bits. On a lattice, a
+/// scaled or moved copy gives them the same numbers.
+fn on_lattice(model: &ColouredSurface, hints: &Hints) -> Result<(ColouredSurface, Hints, Mat4)> {
+    let mut model = ColouredSurface::coarse(&model.surface, &model.colours);
     if hints.pins.is_empty() && model.surface.is_flat() {
         return Err(Error::new(
             "it is a flat sheet, with no body to find joints in",
             "Generate it again as a solid, or place every joint with --skeleton",
         ));
     }
-    // Views and searches break ties by the last bits. On a lattice, a scaled or moved copy gives them the same numbers.
-    let (bounds, mut model) = (model.surface.bounds(), model.clone());
+    let bounds = model.surface.bounds();
     let (centre, step) = (bounds.center(), bounds.longest_side() / LATTICE);
     model.surface.positions.iter_mut().for_each(|point| *point = ((*point - centre) / step).round() / LATTICE);
     if !model.surface.area().is_normal() {
         return Err(no_volume());
     }
     let pins = hints.pins.iter().map(|(&role, &pin)| (role, (pin - centre) / step / LATTICE)).collect();
-    let mut fit = fit_unit(&model, body, &Hints { pins, ..*hints })?;
-    fit.transform(Mat4::from_translation(centre) * Mat4::from_scale(Vec3::splat(step * LATTICE)));
-    Ok(fit)
+    let to_surface = Mat4::from_translation(centre) * Mat4::from_scale(Vec3::splat(step * LATTICE));
+    Ok((model, Hints { pins, ..*hints }, to_surface))
+}
+
+fn look_at(model: &ColouredSurface, hints: &Hints) -> (Bearing, FitInput) {
+    let bearing = Bearing::find(model, hints.up, hints.yaw);
+    let input = FitInput::of(model, bearing, hints);
+    let forward = input.pinned_forward().unwrap_or(input.sight.forward).with_y(0.0);
+    let is_clear = input.pinned_forward().is_some() || Sight::confidence(forward.length()) > 0.5;
+    if hints.yaw.is_none() && is_clear && forward.angle_between(Vec3::Z) > SECOND_THOUGHT.to_radians() {
+        let bearing = Bearing::facing(&model.surface, bearing.tilt, bearing.turn().inverse() * forward);
+        return (bearing, FitInput::of(model, bearing, hints));
+    }
+    (bearing, input)
 }
 
 fn fit_unit(model: &ColouredSurface, asked: Option<Body>, hints: &Hints) -> Result<Fit> {
-    let mut bearing = Bearing::find(model, hints.up, hints.yaw);
-    let mut input = FitInput::of(model, bearing, hints);
-    if hints.yaw.is_none() {
-        let forward = input.pinned_forward().unwrap_or(input.sight.forward).with_y(0.0);
-        let is_clear = input.pinned_forward().is_some() || Sight::confidence(forward.length()) > 0.5;
-        if is_clear && forward.angle_between(Vec3::Z) > SECOND_THOUGHT.to_radians() {
-            bearing = Bearing::facing(&model.surface, bearing.tilt, bearing.turn().inverse() * forward);
-            input = FitInput::of(model, bearing, hints);
-        }
-    }
+    let (bearing, input) = look_at(model, hints);
     let body = input.body(asked)?;
     let Fitted { skeleton, mut confidence } = match body {
         Body::Humanoid => creature::with_tail_and_wings(&input, humanoid::fit(&input)),

@@ -19,7 +19,7 @@ mod welded_skin;
 
 pub use accessories::SEEN_CLOTH;
 pub use bind::{Arms, Bound, Cuts, Guide, Legs, LimbReport, LimbState, Props, bind, same_limb};
-pub use fit::{Fit, Hints, fit};
+pub use fit::{Fit, Hints, Recognised, fit, recognise};
 pub use hands::HandReport;
 pub use ik::{TwoBones, arc, two_bone_turns};
 pub use placing::{FitOptions, FitReport, PlacedMesh};

@@ -110,7 +110,8 @@ impl FitOptions {
         for (role, at) in &self.pins {
             file.iter_mut().try_for_each(|file| file.pin(role, *at, statue.earlier))?;
         }
-        let model = ColouredSurface::new(statue.surface(), document, statue.meshes.iter().zip(statue.materials()));
+        let colours = ColouredSurface::colours(document, statue.meshes.iter().zip(statue.materials()));
+        let model = ColouredSurface { surface: statue.surface(), colours };
         let (body, hints) = (self.body.or(body), Hints { up: self.up, yaw: self.yaw, ..Hints::default() });
         let mut fit = match &file {
             Some(file) => file.fit(&model, statue.earlier, body, hints)?,

@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::solver::{Layer, Obstacles, Solver, Step};
 use super::tethers::Tether;
 use crate::character::{Chain, Clip, Figure, Garment, KeyReducer, Pose, Property, Rig, Role, Side, Track};
-use crate::document::Document;
+use crate::document::{Document, Influences};
 use crate::geometry::{Bounds, smoothstep};
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use rayon::prelude::*;
@@ -240,7 +240,7 @@ fn neighbours(chains: &[ParticleChain], figure: &Figure) -> BTreeSet<[usize; 2]>
     for (index, chain) in chains.iter().enumerate().filter(|it| it.1.is_draped) {
         chain.links.iter().for_each(|link| chain_of[link.node] = Some(index));
     }
-    let carriers = |influences: Vec<(u32, f32)>| {
+    let carriers = |influences: Influences| {
         let own: Vec<(usize, f32)> =
             influences.iter().filter_map(|it| Some((chain_of[it.0 as usize]?, it.1))).collect();
         let total = |chain: usize| own.iter().filter(|it| it.0 == chain).map(|it| it.1).sum::<f32>();

@@ -25,8 +25,10 @@ enum Fate {
 impl Statue {
     /// The document is incomplete until the statue has been put back.
     pub fn take(document: &mut Document) -> Result<Self> {
-        let (figure, view) = (Figure::read(document), SceneView::of(document));
+        let (mut figure, view) = (Figure::read(document), SceneView::of(document));
         figure.require_surface()?;
+        // Only its skins and its hierarchy are needed from here on.
+        (figure.parts, figure.triangles) = Default::default();
         // A mesh was modelled in its bind pose, and skeleton files are in that pose too.
         let world = Pose::bind(document, &figure.hierarchy).world(&figure.hierarchy);
         let mut in_scene = vec![false; world.len()];

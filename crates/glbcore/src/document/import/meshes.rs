@@ -70,7 +70,7 @@ impl<'a> Import<'a> {
         joints: &[u32],
     ) -> Vec<Influences> {
         let of_vertex = |vertex: usize| -> Influences {
-            let Some(run) = skin.vertices.get(vertex) else { return Vec::new() };
+            let Some(run) = skin.vertices.get(vertex) else { return Influences::new() };
             let weights = &(*skin.weights)[run.weight_begin as usize..][..run.num_weights as usize];
             weights.iter().map(|it| (joints[it.cluster_index as usize], it.weight as f32)).collect()
         };

@@ -5,6 +5,8 @@ use super::segmentation::{Cover, Label};
 use super::welded::{Seam, WeldedMesh};
 use crate::geometry::{DisjointSets, min_cut};
 use glam::Vec3;
+use rayon::prelude::*;
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// A border may move by this share of the size, and over this many triangles.
@@ -64,7 +66,7 @@ fn band(mesh: &WeldedMesh, border: &[usize], places: &mut [u32]) -> Vec<usize> {
 }
 
 /// The triangles that a cut takes, of those that are given with their pulls. The others are taken already or never.
-pub(super) fn select(mesh: &WeldedMesh, pulls: &[(usize, f32)], is_taken: impl Fn(usize) -> bool) -> Vec<usize> {
+pub(super) fn select(mesh: &WeldedMesh, pulls: &[(usize, f32)], is_taken: impl Fn(usize) -> bool + Sync) -> Vec<usize> {
     if !pulls.iter().any(|pull| pull.1 > 0.0) {
         return Vec::new();
     }
@@ -74,21 +76,27 @@ pub(super) fn select(mesh: &WeldedMesh, pulls: &[(usize, f32)], is_taken: impl F
 }
 
 /// A pull is per area, and towards the inside. `places` has each triangle's place in `band`.
-fn cut(mesh: &WeldedMesh, band: &[(usize, f32)], places: &[u32], is_inside: impl Fn(usize) -> bool) -> Vec<bool> {
+fn cut(
+    mesh: &WeldedMesh,
+    band: &[(usize, f32)],
+    places: &[u32],
+    is_inside: impl Fn(usize) -> bool + Sync,
+) -> Vec<bool> {
     let sign = |triangle: usize| if is_inside(triangle) { 1.0 } else { -1.0 };
-    let (mut pulls, mut links) = (Vec::with_capacity(band.len()), Vec::new());
-    for (&(triangle, pull), place) in band.iter().zip(0..) {
-        let mut pull = pull * mesh.areas[triangle] / mesh.size.powi(2);
+    let node = |(place, &(triangle, pull)): (usize, &(usize, f32))| {
+        let (mut pull, mut links) = (pull * mesh.areas[triangle] / mesh.size.powi(2), SmallVec::<[_; 3]>::new());
         for (other, seam) in mesh.around(triangle) {
             let cost = || SMOOTHING * mesh.length(seam) / mesh.size * openness(mesh, seam);
             match places[other] {
                 OUTSIDE => pull += sign(other) * cost(),
-                other if other > place => links.push(([place, other], cost())),
+                other if other > place as u32 => links.push(([place as u32, other], cost())),
                 _ => {}
             }
         }
-        pulls.push(pull);
-    }
+        (pull, links)
+    };
+    let (pulls, links): (Vec<f32>, Vec<_>) = band.par_iter().enumerate().with_min_len(256).map(node).unzip();
+    let links: Vec<([u32; 2], f32)> = links.into_iter().flatten().collect();
     if band.len() <= MOST_NODES {
         return min_cut(&pulls, &links);
     }
@@ -102,17 +110,9 @@ fn cut(mesh: &WeldedMesh, band: &[(usize, f32)], places: &[u32], is_inside: impl
 fn clustered_cut(pulls: &[f32], mut links: Vec<([u32; 2], f32)>, is_alike: impl Fn([u32; 2]) -> bool) -> Vec<bool> {
     let mut sets = DisjointSets::new(pulls.len());
     links.iter().filter(|link| is_alike(link.0)).for_each(|&([a, b], _)| _ = sets.join(a, b));
-    let (mut numbers, mut totals) = (vec![OUTSIDE; pulls.len()], Vec::new());
-    let mut clusters = Vec::with_capacity(pulls.len());
-    for (pull, node) in pulls.iter().zip(0..) {
-        let number = &mut numbers[sets.find(node) as usize];
-        if *number == OUTSIDE {
-            *number = totals.len() as u32;
-            totals.push(0.0);
-        }
-        totals[*number as usize] += pull;
-        clusters.push(*number);
-    }
+    let (clusters, count) = sets.numbered();
+    let mut totals = vec![0.0; count];
+    clusters.iter().zip(pulls).for_each(|(&cluster, pull)| totals[cluster as usize] += pull);
     links.iter_mut().for_each(|link| link.0 = link.0.map(|node| clusters[node as usize]));
     links.retain(|link| link.0[0] != link.0[1]);
     let inside = min_cut(&totals, &links);
@@ -179,5 +179,17 @@ fn absorb_strays(mesh: &WeldedMesh, limb_count: usize, labels: &mut [Label]) {
         outlines.into_iter().map(|(patch, (_, beside))| (patch, labels[beside])).collect();
     for (label, patch) in labels.iter_mut().zip(patches) {
         *label = heirs.get(&patch).copied().unwrap_or(*label);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_that_are_alike_stay_together_even_across_the_weakest_link() {
+        let (pulls, links) = ([9.0, 0.0, 0.0, -9.0], vec![([0, 1], 3.0), ([1, 2], 1.0), ([2, 3], 2.0)]);
+        assert_eq!(clustered_cut(&pulls, links.clone(), |_| false), [true, true, false, false]);
+        assert_eq!(clustered_cut(&pulls, links, |ends| ends == [1, 2]), [true, true, true, false]);
     }
 }

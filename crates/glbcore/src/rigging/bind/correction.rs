@@ -10,7 +10,6 @@ use crate::character::{Body, Chain, Mark, Role, Side};
 use crate::geometry::{DisjointSets, SurfaceTree};
 use crate::recognition::{PartMap, Shares};
 use glam::Vec3;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Another part must be likelier than the present one by this much, and by more to break up a prop.
@@ -27,12 +26,12 @@ const MARK_REACH: (f32, f32) = (0.05, 0.12);
 /// The pull of a mark at its middle, on the rest of its piece, and against it on the flesh.
 const MARK_PULLS: (f32, f32, f32) = (12.0, 0.05, 1.0);
 
-pub(super) fn by_sight(segmentation: &Segmentation, parts: &PartMap, labels: &mut [Label]) {
+/// `seen` is what `parts` has at each triangle.
+pub(super) fn by_sight(segmentation: &Segmentation, parts: &PartMap, seen: &[Shares], labels: &mut [Label]) {
     let Segmentation { mesh, limbs, .. } = segmentation;
     if matches!(limbs.skeleton.body, Body::Blob | Body::Generic) {
         return;
     }
-    let seen: Vec<Shares> = mesh.centres.par_iter().map(|&centre| parts.at(centre)).collect();
     let is_trusted = |limb: usize, own: &[BodyPart]| {
         let stations = if limb == TRUNK { Vec::new() } else { limbs.stations(limb, 3, 8) };
         stations.iter().map(|&it| parts.at(it).of(own)).sum::<f32>() >= TRUSTED * stations.len() as f32
@@ -41,7 +40,7 @@ pub(super) fn by_sight(segmentation: &Segmentation, parts: &PartMap, labels: &mu
     let allowed =
         |limb: usize| Some(parts_of(segmentation, limb)).filter(|own| is_trusted(limb, own)).unwrap_or_default();
     let allowed: Vec<Vec<BodyPart>> = (0..limbs.all.len()).map(allowed).collect();
-    Side::BOTH.into_iter().for_each(|side| doubt_props(segmentation, &seen, side, labels));
+    Side::BOTH.into_iter().for_each(|side| doubt_props(segmentation, seen, side, labels));
     for part in [Head, Tail, Wing, LeftArm, RightArm, LeftProp, RightProp, Trunk] {
         let takers = takers(segmentation, part);
         let Some(own) = takers.first().map(|&limb| &allowed[limb]).filter(|own| !own.is_empty()) else { continue };

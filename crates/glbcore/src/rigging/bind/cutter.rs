@@ -12,15 +12,19 @@ const GAP: f32 = 0.0006;
 /// A cap takes its colour this far from the cut, as a share of the size, since a crease is painted dark.
 const INLAND: f32 = 0.04;
 
-/// The surface as it is cut. The welded mesh's points and triangles keep their numbers, and new ones follow.
+/// The whole surface as it is cut. Its points and triangles keep their numbers, and new ones follow.
+///
+/// A facet is a triangle of the welded mesh, or after those a cap's. Labels are by facet.
 pub(super) struct Cutter<'a> {
     mesh: &'a WeldedMesh,
     /// The way the figure faces.
     ahead: Vec3,
     pub surface: Surface,
+    /// By triangle of the surface.
+    pub facets: Vec<u32>,
     pub labels: Vec<Label>,
     /// For each cap triangle, the triangle of the welded mesh that it should look like.
-    pub models: Vec<usize>,
+    models: Vec<usize>,
     /// For each cap triangle, one of the welded mesh on the rim that it closes.
     rims: Vec<usize>,
 }
@@ -32,33 +36,50 @@ pub(super) struct PlannedCut {
     points: BTreeMap<u32, Vec3>,
     /// On the limb's side.
     caps: Vec<[u32; 3]>,
-    /// For each point of a rim, a triangle of the limb there and one of the other side.
+    /// For each point of a rim, a facet of the limb there and one of the other side.
     banks: FxHashMap<u32, [usize; 2]>,
     pub area: f32,
 }
 
 impl<'a> Cutter<'a> {
-    pub fn new(mesh: &'a WeldedMesh, labels: Vec<Label>, ahead: Vec3) -> Self {
-        Self { mesh, ahead, surface: mesh.surface.clone(), labels, models: Vec::new(), rims: Vec::new() }
+    pub fn new(mesh: &'a WeldedMesh, whole: Surface, labels: Vec<Label>, ahead: Vec3) -> Self {
+        let facets = mesh.proxy.stand_ins(&whole, |facet| (labels[facet].limb, labels[facet].cover));
+        Self { mesh, ahead, surface: whole, facets, labels, models: Vec::new(), rims: Vec::new() }
+    }
+
+    /// Of a triangle of the surface.
+    pub fn label(&self, triangle: usize) -> &Label {
+        &self.labels[self.facets[triangle] as usize]
+    }
+
+    /// Caps are the last triangles of the surface.
+    pub fn first_cap(&self) -> usize {
+        self.surface.triangles.len() - self.models.len()
+    }
+
+    /// For each cap triangle, the triangle of the surface that it should look like.
+    pub fn models(&self) -> impl Iterator<Item = usize> {
+        self.models.iter().map(|&model| self.mesh.proxy.originals[model] as usize)
     }
 
     /// Plans to part a limb at every point where `parts(position, own label, other label)` holds for all that meet.
     pub fn plan(&self, limb: usize, parts: impl Fn(Vec3, &Label, &Label) -> bool) -> PlannedCut {
-        let triangles = || self.surface.triangles.iter().zip(&self.labels).enumerate();
+        let owns: Vec<bool> = self.labels.iter().map(|label| label.limb == limb).collect();
+        let triangles = || self.surface.triangles.iter().zip(self.facets.iter().map(|&it| owns[it as usize]));
         let mut sides = vec![0u8; self.surface.positions.len()];
-        for (_, (triangle, label)) in triangles() {
-            triangle.iter().for_each(|&point| sides[point as usize] |= if label.limb == limb { 1 } else { 2 });
+        for (triangle, is_own) in triangles() {
+            triangle.iter().for_each(|&point| sides[point as usize] |= if is_own { 1 } else { 2 });
         }
         let mut fans: BTreeMap<u32, [Vec<usize>; 2]> = BTreeMap::new();
-        for (index, (triangle, label)) in triangles() {
+        for (index, (triangle, is_own)) in triangles().enumerate() {
             for &point in triangle.iter().filter(|&&point| sides[point as usize] == 3) {
-                fans.entry(point).or_default()[usize::from(label.limb != limb)].push(index);
+                fans.entry(point).or_default()[usize::from(!is_own)].push(index);
             }
         }
         let mut points = BTreeMap::new();
         for (&point, [own, others]) in &fans {
             let position = self.surface.positions[point as usize];
-            if own.iter().all(|&a| others.iter().all(|&b| parts(position, &self.labels[a], &self.labels[b]))) {
+            if own.iter().all(|&a| others.iter().all(|&b| parts(position, self.label(a), self.label(b)))) {
                 let towards = |fan: &[usize]| {
                     let spokes =
                         fan.iter().map(|&it| self.surface.corners(it).into_iter().sum::<Vec3>() - 3.0 * position);
@@ -71,7 +92,8 @@ impl<'a> Cutter<'a> {
         let caps: Vec<[u32; 3]> = rims.iter().flat_map(|rim| cap_loop(&self.surface.positions, rim)).collect();
         let corners = caps.iter().map(|cap| cap.map(|point| self.surface.positions[point as usize]));
         let area = corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).fold(0.0, |sum, area| sum + area);
-        let banks = fans.iter().map(|(&point, fan)| (point, [fan[0][0], fan[1][0]])).collect();
+        let banks =
+            fans.iter().map(|(&point, fan)| (point, fan.each_ref().map(|it| self.facets[it[0]] as usize))).collect();
         PlannedCut { limb, points, caps, banks, area }
     }
 
@@ -116,8 +138,8 @@ impl<'a> Cutter<'a> {
             self.surface.positions.push(self.surface.positions[point as usize] + inwards * GAP * self.mesh.size);
         }
         let own = |triangle: [u32; 3]| triangle.map(|point| copies.get(&point).copied().unwrap_or(point));
-        for (triangle, _) in self.surface.triangles.iter_mut().zip(&self.labels).filter(|it| it.1.limb == planned.limb)
-        {
+        let triangles = self.surface.triangles.iter_mut().zip(&self.facets);
+        for (triangle, _) in triangles.filter(|it| self.labels[*it.1 as usize].limb == planned.limb) {
             *triangle = own(*triangle);
         }
         let inland = self.inland(&planned);
@@ -128,6 +150,7 @@ impl<'a> Cutter<'a> {
             for (side, cap) in [own([a, b, c]), [a, c, b]].into_iter().enumerate() {
                 let bank = planned.banks[&rearmost][side];
                 self.surface.triangles.push(cap);
+                self.facets.push(self.labels.len() as u32);
                 self.labels.push(self.labels[bank]);
                 self.rims.push(self.closed(bank));
                 self.models.push(inland.get(&self.original(bank)).copied().unwrap_or(self.original(bank)));
@@ -145,14 +168,14 @@ impl<'a> Cutter<'a> {
         self.labels.iter_mut().filter(|label| label.limb == PROP).for_each(|label| label.limb = arm);
     }
 
-    /// The triangle of the welded mesh that a triangle is, or looks like.
-    pub fn original(&self, triangle: usize) -> usize {
-        triangle.checked_sub(self.mesh.count()).map_or(triangle, |cap| self.models[cap])
+    /// The triangle of the welded mesh that a facet is, or looks like.
+    fn original(&self, facet: usize) -> usize {
+        facet.checked_sub(self.mesh.count()).map_or(facet, |cap| self.models[cap])
     }
 
-    /// The triangle of the welded mesh that a triangle is, or is the cap beside.
-    pub fn closed(&self, triangle: usize) -> usize {
-        triangle.checked_sub(self.mesh.count()).map_or(triangle, |cap| self.rims[cap])
+    /// The triangle of the welded mesh that a facet is, or is the cap beside.
+    pub fn closed(&self, facet: usize) -> usize {
+        facet.checked_sub(self.mesh.count()).map_or(facet, |cap| self.rims[cap])
     }
 
     /// For each triangle on a bank, a visible one of its limb a little away from the cut.

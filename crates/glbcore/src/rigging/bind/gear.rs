@@ -3,14 +3,16 @@
 use super::Priors;
 use super::leg_pair::LegPair;
 use super::limbs::{Kind, TRUNK};
-use super::pieces::{Contact, Piece, pieces};
+use super::pieces::{Contact, Piece, pieces, standing_off};
 use super::rods::rods;
 use super::segmentation::{Cover, Label, Segmentation};
 use super::welded::Touch;
 use super::{correction, hanging};
 use crate::character::Role;
+use crate::geometry::Flood;
 use crate::rigging::cloth::Loose;
 use glam::Vec3;
+use rayon::prelude::*;
 
 /// A hand holds what it touches far more often than a leg or a shoulder does.
 const GRIP: f32 = 4.0;
@@ -42,10 +44,29 @@ pub(super) struct GearLabels {
     pub loose: Option<Vec<Option<Loose>>>,
 }
 
-pub(super) fn label_gear(segmentation: &mut Segmentation, leg_pair: Option<&LegPair>, priors: &Priors) -> GearLabels {
-    let flood = segmentation.flood();
-    let (mut labels, bridges) = segmentation.labels(&flood);
-    let pieces = pieces(segmentation, &flood, &labels, &bridges);
+pub(super) fn label_gear(
+    segmentation: &mut Segmentation,
+    flood: Flood,
+    leg_pair: Option<&LegPair>,
+    priors: &Priors,
+) -> GearLabels {
+    let centres = &segmentation.mesh.centres;
+    let look = || priors.parts.map(|parts| centres.par_iter().map(|&centre| parts.at(centre)).collect::<Vec<_>>());
+    let ((mut gear, pieces), seen) = rayon::join(|| by_shape(segmentation, flood, leg_pair), look);
+    let labels = &mut gear.labels;
+    if let Some((parts, seen)) = priors.parts.zip(seen.as_ref()) {
+        correction::by_sight(segmentation, parts, seen, labels);
+    }
+    let marked = correction::by_marks(segmentation, priors.marks, &pieces, labels);
+    leg_pair.into_iter().for_each(|leg_pair| leg_pair.drape(segmentation, labels));
+    gear.loose = priors.has_cloth.then(|| hanging::find(segmentation, leg_pair, seen, &marked, labels));
+    gear
+}
+
+fn by_shape(segmentation: &mut Segmentation, flood: Flood, leg_pair: Option<&LegPair>) -> (GearLabels, Vec<Piece>) {
+    let (standing, (mut labels, bridges)) =
+        rayon::join(|| standing_off(segmentation, &flood), || segmentation.labels(&flood));
+    let pieces = pieces(segmentation, &standing, &labels, &bridges);
     let classifier = leg_pair.map(|leg_pair| GearClassifier { segmentation, leg_pair, labels: &labels });
     let mut claims: Vec<Option<Label>> = pieces.iter().map(|piece| classifier.as_ref()?.claim(piece)).collect();
     let is_two_handed = classifier.is_some_and(|classifier| classifier.share_props(&pieces, &mut claims));
@@ -80,12 +101,7 @@ pub(super) fn label_gear(segmentation: &mut Segmentation, leg_pair: Option<&LegP
             labels[triangle] = rod.or(claim).unwrap_or(Label { cover: Cover::Growth, ..label });
         }
     }
-    priors.parts.into_iter().for_each(|parts| correction::by_sight(segmentation, parts, &mut labels));
-    let marked = correction::by_marks(segmentation, priors.marks, &pieces, &mut labels);
-    leg_pair.into_iter().for_each(|leg_pair| leg_pair.drape(segmentation, &mut labels));
-    let find_loose = || hanging::find(segmentation, leg_pair, priors.parts, &marked, &mut labels);
-    let loose = priors.has_cloth.then(find_loose);
-    GearLabels { labels, bridges, is_two_handed, loose }
+    (GearLabels { labels, bridges, is_two_handed, loose: None }, pieces)
 }
 
 fn is_large(segmentation: &Segmentation, piece: &Piece) -> bool {

@@ -6,10 +6,9 @@ use super::limbs::{Kind, Limbs, TRUNK};
 use super::segmentation::{Cover, Label, Segmentation};
 use crate::character::{BodyPart, Role};
 use crate::geometry::{DisjointSets, Surface};
-use crate::recognition::{PartMap, Shares};
+use crate::recognition::Shares;
 use crate::rigging::cloth::Loose;
 use glam::Vec3;
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// What a certainty is worth against the length of a border.
@@ -27,22 +26,19 @@ const FLAT: f32 = 0.55;
 /// Of the surface: a separate shell this small that lies on cloth is a button or a trim.
 const TRIM: f32 = 0.02;
 
-/// By triangle. `marked` is what the user has said of some. Cloth that was taken for a leg's flesh is labelled anew,
+/// By triangle, as `seen` is. `marked` is what the user has said of some. Cloth that was taken for a leg's flesh is labelled anew,
 /// so that no cut runs through it.
 pub(super) fn find(
     segmentation: &Segmentation,
     leg_pair: Option<&LegPair>,
-    parts: Option<&PartMap>,
+    seen: Option<Vec<Shares>>,
     marked: &[(usize, BodyPart)],
     labels: &mut [Label],
 ) -> Vec<Option<Loose>> {
     let Segmentation { mesh, limbs, .. } = segmentation;
     let is_garment = |label: &Label| matches!(label.cover, Cover::Cape | Cover::Skirt);
-    let seen_at = |(&centre, label): (_, &Label)| match parts {
-        Some(parts) => parts.at(centre),
-        None => Shares::only(if is_garment(label) { BodyPart::Cloth } else { BodyPart::Trunk }),
-    };
-    let seen: Vec<Shares> = mesh.centres.par_iter().zip(&*labels).map(seen_at).collect();
+    let by_shape = |label: &Label| Shares::only(if is_garment(label) { BodyPart::Cloth } else { BodyPart::Trunk });
+    let seen = seen.unwrap_or_else(|| labels.iter().map(by_shape).collect());
     let stands_off = |label: &Label| {
         (label.cover != Cover::Flesh && !label.cover.is_rigid()).then(|| Loose::On(limbs.part(label.limb)))
     };

@@ -126,6 +126,13 @@ pub struct Bound {
     pub(super) skin: WeldedSkin,
 }
 
+impl Bound {
+    /// Frees the rest, which is as large again.
+    pub fn into_weights(self) -> Vec<Vec<Influences>> {
+        self.weights
+    }
+}
+
 /// Offers weights for a point, given its position, its normal and the bone that it would follow otherwise.
 pub type Guide<'a> = dyn Fn(Vec3, Vec3, usize) -> Option<Influences> + Sync + 'a;
 
@@ -135,16 +142,18 @@ pub type Guide<'a> = dyn Fn(Vec3, Vec3, usize) -> Option<Influences> + Sync + 'a
 pub fn bind(meshes: &mut [MeshData], fit: &mut Fit, cuts: Cuts, guide: Option<&Guide>) -> Bound {
     let mut stored = Surface::default();
     meshes.iter().for_each(|mesh| stored.append(mesh.positions(), &mesh.triangles));
+    let (whole, points) = stored.merged();
+    drop(stored);
     let skeleton = fit.skeleton.clone();
     let spine =
         Role::TRUNK[..4].iter().filter(|_| skeleton.body == Body::Humanoid).filter_map(|&role| skeleton.find(role));
-    let mesh = WeldedMesh::of(&stored, &Vec::from_iter(spine.map(|bone| skeleton.bones[bone].head)));
+    let mesh = WeldedMesh::of(&whole, &Vec::from_iter(spine.map(|bone| skeleton.bones[bone].head)));
     let limbs = Limbs::of(&skeleton);
     let mut reports = BTreeMap::new();
     let priors =
         Priors { up: fit.bearing.up(), parts: fit.parts.as_ref(), marks: &fit.marks, has_cloth: fit.has_cloth };
     let Solved { cutter, weights, loose } =
-        solve(&mesh, &limbs, &priors, guide, |segmentation, leg_pair, is_two_handed, cutter| {
+        solve(&mesh, whole, &limbs, &priors, guide, |segmentation, leg_pair, is_two_handed, cutter| {
             reports = Freeing {
                 segmentation,
                 leg_pair,
@@ -162,10 +171,11 @@ pub fn bind(meshes: &mut [MeshData], fit: &mut Fit, cuts: Cuts, guide: Option<&G
             }
             reports.iter().filter(|(_, report)| report.state == LimbState::Locked).map(|(&limb, _)| limb).collect()
         });
-    let points = stitch::stitch(&mesh, &cutter, meshes);
+    let (points, first_cap) = (stitch::stitch(&points, &cutter, meshes), cutter.first_cap());
     let parts: Vec<BodyPart> = cutter.labels.iter().map(|label| label.part(&limbs)).collect();
-    let skin = WeldedSkin { surface: cutter.surface, first_cap: mesh.count(), parts, loose, weights, points };
-    let (weights, parts) = (skin.vertex_weights(), skin.parts[..mesh.count()].to_vec());
+    let parts = cutter.facets.iter().map(|&facet| parts[facet as usize]).collect();
+    let skin = WeldedSkin { surface: cutter.surface, first_cap, parts, loose, weights, points };
+    let (weights, parts) = (skin.vertex_weights(), skin.parts[..first_cap].to_vec());
     let mut bound =
         Bound { weights, parts, limbs: BTreeMap::new(), hands: BTreeMap::new(), props: vec![], warnings: vec![], skin };
     for (limb, report) in reports.into_iter().map(|(limb, report)| (&limbs.all[limb], report)) {
@@ -191,7 +201,8 @@ pub(super) fn weigh(
     marks: &[Mark],
     skeleton: impl FnOnce(&Solid) -> Skeleton,
 ) -> Result<Vec<Influences>> {
-    let mesh = WeldedMesh::of(stored, spine);
+    let (whole, points) = stored.merged();
+    let mesh = WeldedMesh::of(&whole, spine);
     let skeleton = skeleton(&mesh.solid);
     marks.iter().try_for_each(|mark| mark.check(stored, &skeleton))?;
     let limbs = Limbs::of(&skeleton);
@@ -199,21 +210,14 @@ pub(super) fn weigh(
     let has_cloth = skeleton.bones.iter().any(|bone| bone.role.and_then(Role::garment).is_some());
     let turn =
         Quat::from_rotation_arc(LegPair::of(&limbs, &mesh.solid, Vec3::Y).map_or(Vec3::Z, |legs| legs.ahead), Vec3::Z);
-    let look = || {
-        Sight::of(
-            &ColouredSurface { surface: stored.clone(), colours: vec![Vec3::ONE; mesh.count()] },
-            turn,
-            Views::First,
-        )
-    };
-    let sight = has_cloth.then(look);
+    let sight = has_cloth.then(|| Sight::of(&ColouredSurface::plain(&mesh.surface), turn, Views::First));
     let priors = Priors { up: Vec3::Y, parts: sight.as_ref().map(|sight| &sight.parts), marks, has_cloth };
     let Solved { cutter, mut weights, loose } =
-        solve(&mesh, &limbs, &priors, None, |_, _, _, _| (0..limbs.all.len()).filter(is_locked).collect());
+        solve(&mesh, whole, &limbs, &priors, None, |_, _, _, _| (0..limbs.all.len()).filter(is_locked).collect());
     if has_cloth {
         weights = Cloth::new(&cutter.surface, &loose, weights, &skeleton, turn).weigh(&skeleton);
     }
-    Ok(mesh.points.iter().map(|&point| weights[point as usize].clone()).collect())
+    Ok(points.iter().map(|&point| weights[point as usize].clone()).collect())
 }
 
 struct Solved<'a> {
@@ -227,16 +231,18 @@ struct Solved<'a> {
 /// `free` may cut the surface, and returns the limbs that are locked.
 fn solve<'a>(
     mesh: &'a WeldedMesh,
+    whole: Surface,
     limbs: &Limbs,
     priors: &Priors,
     guide: Option<&Guide>,
     free: impl FnOnce(&Segmentation, Option<&LegPair>, bool, &mut Cutter) -> Vec<usize>,
 ) -> Solved<'a> {
-    let (mut segmentation, leg_pair) = (Segmentation::new(mesh, limbs), LegPair::of(limbs, &mesh.solid, priors.up));
+    let ((mut segmentation, flood), leg_pair) =
+        (Segmentation::new(mesh, limbs), LegPair::of(limbs, &mesh.solid, priors.up));
     let gear::GearLabels { mut labels, bridges, is_two_handed, loose } =
-        gear::label_gear(&mut segmentation, leg_pair.as_ref(), priors);
+        gear::label_gear(&mut segmentation, flood, leg_pair.as_ref(), priors);
     borders::settle(mesh, limbs.all.len(), &mut labels);
-    let mut cutter = Cutter::new(mesh, labels, leg_pair.as_ref().map_or(Vec3::Z, |leg_pair| leg_pair.ahead));
+    let mut cutter = Cutter::new(mesh, whole, labels, leg_pair.as_ref().map_or(Vec3::Z, |leg_pair| leg_pair.ahead));
     let mut riders = vec![None; limbs.all.len()];
     for limb in free(&segmentation, leg_pair.as_ref(), is_two_handed, &mut cutter) {
         let mut above = std::iter::successors(limbs.parent(limbs.all[limb].bones[0]), |&bone| limbs.parent(bone));
@@ -252,10 +258,11 @@ fn solve<'a>(
     };
     let weights = weigher.run();
     // Borders have moved since, and a cap is what it closes.
-    let still_loose = |loose: &[Option<Loose>], triangle: usize| {
-        let is_on_arm = matches!(limbs.all[cutter.labels[triangle].limb].kind, Kind::Arm(_));
-        loose[cutter.closed(triangle)].filter(|&it| !is_on_arm || matches!(it, Loose::On(_)))
+    let still_loose = |loose: &[Option<Loose>], facet: usize| {
+        let is_on_arm = matches!(limbs.all[cutter.labels[facet].limb].kind, Kind::Arm(_));
+        loose[cutter.closed(facet)].filter(|&it| !is_on_arm || matches!(it, Loose::On(_)))
     };
-    let loose = loose.iter().flat_map(|loose| (0..cutter.labels.len()).map(|it| still_loose(loose, it))).collect();
+    let loose =
+        loose.iter().flat_map(|loose| cutter.facets.iter().map(|&it| still_loose(loose, it as usize))).collect();
     Solved { cutter, weights, loose }
 }

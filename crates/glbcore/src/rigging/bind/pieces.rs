@@ -33,8 +33,13 @@ impl Contact {
     }
 }
 
-pub(super) fn pieces(segmentation: &Segmentation, flood: &Flood, labels: &[Label], bridges: &[Touch]) -> Vec<Piece> {
-    let (mesh, standing) = (segmentation.mesh, standing_off(segmentation, flood));
+pub(super) fn pieces(
+    segmentation: &Segmentation,
+    standing: &[bool],
+    labels: &[Label],
+    bridges: &[Touch],
+) -> Vec<Piece> {
+    let mesh = segmentation.mesh;
     let seams = || mesh.seams.iter().filter(|it| it.triangles.iter().any(|&triangle| standing[triangle]));
     let seams = || seams().map(|seam| (seam.triangles, mesh.length(seam)));
     let touches = || mesh.touches.iter().chain(bridges).map(|it| (it.triangles, mesh.areas[it.triangles[0]].sqrt()));
@@ -57,7 +62,8 @@ pub(super) fn pieces(segmentation: &Segmentation, flood: &Flood, labels: &[Label
     pieces.into_values().collect()
 }
 
-fn standing_off(segmentation: &Segmentation, flood: &Flood) -> Vec<bool> {
+/// By triangle.
+pub(super) fn standing_off(segmentation: &Segmentation, flood: &Flood) -> Vec<bool> {
     let (mesh, solid) = (segmentation.mesh, &segmentation.mesh.solid);
     let near = solid.cells.iter().map(|&cell| cell as usize).filter(|&cell| flood.costs[cell] < FLESH_COST);
     // A head is round, and its paths start far from its middle.

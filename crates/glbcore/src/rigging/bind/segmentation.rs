@@ -65,8 +65,8 @@ pub(super) struct Segmentation<'a> {
 }
 
 impl<'a> Segmentation<'a> {
-    pub fn new(mesh: &'a WeldedMesh, limbs: &'a Limbs<'a>) -> Self {
-        let cores = (0..mesh.count()).into_par_iter().map(|triangle| core(mesh, triangle)).collect();
+    /// With the flood from its bones.
+    pub fn new(mesh: &'a WeldedMesh, limbs: &'a Limbs<'a>) -> (Self, Flood) {
         let radius = |limb: usize| {
             if limbs.all[limb].bones.is_empty() {
                 return mesh.solid.grid.cell;
@@ -75,9 +75,11 @@ impl<'a> Segmentation<'a> {
             depth.unwrap_or(0.0).max(mesh.solid.grid.cell)
         };
         let mut segmentation =
-            Self { mesh, limbs, cores, radii: (0..limbs.all.len()).map(radius).collect(), seeds: vec![] };
+            Self { mesh, limbs, cores: vec![], radii: (0..limbs.all.len()).map(radius).collect(), seeds: vec![] };
         segmentation.seeds = segmentation.bone_seeds();
-        segmentation
+        let cores = || (0..mesh.count()).into_par_iter().map(|triangle| core(mesh, triangle)).collect();
+        let (flood, cores) = rayon::join(|| segmentation.flood(), cores);
+        (Self { cores, ..segmentation }, flood)
     }
 
     pub fn flood(&self) -> Flood {

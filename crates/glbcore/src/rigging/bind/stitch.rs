@@ -1,21 +1,20 @@
 //! Carries cuts and caps from the points back to the stored vertices.
 
 use super::cutter::Cutter;
-use super::welded::WeldedMesh;
 use crate::document::MeshData;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-/// Returns the point of every vertex of every mesh.
-pub(super) fn stitch(welded: &WeldedMesh, cutter: &Cutter, meshes: &mut [MeshData]) -> Vec<Vec<u32>> {
+/// `uncut` has the point of each stored vertex before the cuts. Returns that of every vertex of every mesh after them.
+pub(super) fn stitch(uncut: &[u32], cutter: &Cutter, meshes: &mut [MeshData]) -> Vec<Vec<u32>> {
     let (mut first_vertex, mut firsts) = (0, vec![0]);
     let mut points: Vec<Vec<u32>> = Vec::new();
     for mesh in meshes.iter() {
-        points.push(welded.points[first_vertex..][..mesh.vertex_count()].to_vec());
+        points.push(uncut[first_vertex..][..mesh.vertex_count()].to_vec());
         first_vertex += mesh.vertex_count();
         firsts.push(firsts[firsts.len() - 1] + mesh.triangles.len());
     }
-    if cutter.surface.positions.len() == welded.surface.positions.len() {
+    if uncut.iter().max().is_some_and(|&last| last as usize + 1 == cutter.surface.positions.len()) {
         return points;
     }
     for ((mesh, points), &first) in meshes.iter_mut().zip(&mut points).zip(&firsts) {
@@ -33,7 +32,7 @@ pub(super) fn stitch(welded: &WeldedMesh, cutter: &Cutter, meshes: &mut [MeshDat
             }
         }
     }
-    add_caps(welded, cutter, meshes, &mut points, &firsts);
+    add_caps(cutter, meshes, &mut points, &firsts);
     for (mesh, points) in meshes.iter_mut().zip(&mut points) {
         *points = mesh.compact().into_iter().map(|vertex| points[vertex as usize]).collect();
     }
@@ -41,8 +40,8 @@ pub(super) fn stitch(welded: &WeldedMesh, cutter: &Cutter, meshes: &mut [MeshDat
 }
 
 /// A cap triangle takes one place of the texture, that of its model, so it never spans two UV charts.
-fn add_caps(welded: &WeldedMesh, cutter: &Cutter, meshes: &mut [MeshData], points: &mut [Vec<u32>], firsts: &[usize]) {
-    let (surface, caps) = (&cutter.surface, welded.count()..cutter.surface.triangles.len());
+fn add_caps(cutter: &Cutter, meshes: &mut [MeshData], points: &mut [Vec<u32>], firsts: &[usize]) {
+    let (surface, caps) = (&cutter.surface, cutter.first_cap()..cutter.surface.triangles.len());
     let mut normals: FxHashMap<u32, Vec3> = FxHashMap::default();
     for cap in caps.clone() {
         surface.triangles[cap].iter().for_each(|&point| *normals.entry(point).or_default() += surface.area_normal(cap));
@@ -57,7 +56,7 @@ fn add_caps(welded: &WeldedMesh, cutter: &Cutter, meshes: &mut [MeshData], point
     };
     let rims: Vec<FxHashMap<u32, u32>> = points.iter().map(rim_vertices).collect();
     let mut known = FxHashMap::default();
-    for (cap, &model) in caps.zip(&cutter.models) {
+    for (cap, model) in caps.zip(cutter.models()) {
         let index = firsts.partition_point(|&first| first <= model) - 1;
         let mesh = &mut meshes[index];
         let like = mesh.triangles[model - firsts[index]].map(|vertex| (vertex, 1.0 / 3.0));

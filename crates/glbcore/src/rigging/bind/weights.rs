@@ -7,7 +7,7 @@ use super::limbs::{Kind, TRUNK};
 use super::segmentation::{Cover, Label, Segmentation};
 use super::welded::Touch;
 use crate::character::Role;
-use crate::document::{Influences, add_weight, keep_four};
+use crate::document::{Influences, add_weight, keep_four, rigid_on};
 use crate::geometry::Bounds;
 use crate::geometry::heat::{self, Source, Tie};
 use glam::Vec3;
@@ -45,7 +45,7 @@ impl Weigher<'_> {
         self.guide.into_iter().for_each(|guide| self.follow(guide, &labels, &mut sources));
         let mut weights = heat::spread(surface, &self.ties(), &sources, self.segmentation.limbs.skeleton.bones.len());
         self.stiffen_trinkets(&labels, &mut weights);
-        let finish = |((weights, source), label): ((&mut Influences, Source), &Label)| {
+        let finish = |((weights, source), label): ((&mut Influences, Source), &&Label)| {
             if label.cover.is_rigid() || !keep_four(weights) {
                 *weights = source.mix;
             }
@@ -55,19 +55,19 @@ impl Weigher<'_> {
     }
 
     /// That of the largest triangle at each point, unless one is part of a prop.
-    fn point_labels(&self) -> Vec<Label> {
-        let Cutter { surface, labels, .. } = self.cutter;
-        let mut best = vec![(-1.0, labels[0]); surface.positions.len()];
-        for (index, (triangle, &label)) in surface.triangles.iter().zip(labels).enumerate() {
-            let area = self.segmentation.mesh.areas.get(index).copied().unwrap_or(0.0);
-            let claim = if label.cover.is_rigid() { f32::MAX } else { area };
+    fn point_labels(&self) -> Vec<&Label> {
+        let Cutter { surface, facets, labels, .. } = self.cutter;
+        let mut best = vec![(-1.0, 0); surface.positions.len()];
+        for (triangle, &facet) in surface.triangles.iter().zip(facets) {
+            let area = self.segmentation.mesh.areas.get(facet as usize).copied().unwrap_or(0.0);
+            let claim = if labels[facet as usize].cover.is_rigid() { f32::MAX } else { area };
             for &point in triangle {
                 if claim > best[point as usize].0 {
-                    best[point as usize] = (claim, label);
+                    best[point as usize] = (claim, facet);
                 }
             }
         }
-        best.into_iter().map(|it| it.1).collect()
+        best.into_iter().map(|it| &labels[it.1 as usize]).collect()
     }
 
     fn source(&self, position: Vec3, label: &Label) -> Source {
@@ -82,7 +82,7 @@ impl Weigher<'_> {
             _ => LIMB_BLEND,
         };
         let mix = match (self.riders[label.limb], self.leg_pair) {
-            (Some(rider), _) => vec![(rider as u32, 1.0)],
+            (Some(rider), _) => rigid_on(rider as u32),
             (None, Some(leg_pair)) if label.cover == Cover::Skirt => {
                 let left = leg_pair.left_share(position);
                 // Cloth follows thighs and shins, and never a foot.
@@ -90,9 +90,9 @@ impl Weigher<'_> {
                     limbs.nearest(&limbs.all[leg].bones[..2.min(limbs.all[leg].bones.len())], position, |_| 1.0)
                 };
                 let [a, b] = leg_pair.legs.map(|leg| above_ankle(leg).unwrap_or(bone) as u32);
-                vec![(a, left), (b, 1.0 - left)]
+                Influences::from_slice(&[(a, left), (b, 1.0 - left)])
             }
-            _ => vec![(bone as u32, 1.0)],
+            _ => rigid_on(bone as u32),
         };
         Source { mix, reach: blend * radius }
     }
@@ -118,7 +118,7 @@ impl Weigher<'_> {
     }
 
     /// Weights from the guide replace a point's own where it is plain flesh of a limb that moves.
-    fn follow(&self, guide: &Guide, labels: &[Label], sources: &mut [Source]) {
+    fn follow(&self, guide: &Guide, labels: &[&Label], sources: &mut [Source]) {
         let (surface, limbs) = (&self.cutter.surface, self.segmentation.limbs);
         let points = surface.positions.iter().zip(surface.vertex_normals()).zip(labels).zip(sources);
         for (((&position, normal), label), source) in points {
@@ -137,14 +137,15 @@ impl Weigher<'_> {
 
     /// Shells that lie on each other move together, unless they are limbs that should part.
     fn ties(&self) -> Vec<Tie> {
-        let (mesh, Cutter { surface, labels, .. }) = (self.segmentation.mesh, self.cutter);
+        let (mesh, cutter @ Cutter { surface, .. }) = (self.segmentation.mesh, self.cutter);
         let mut ties = Vec::new();
         for touch in mesh.touches.iter().chain(self.bridges) {
-            let [own, other] = touch.triangles;
-            let Some(corner) = mesh.surface.triangles[own].iter().position(|&it| it == touch.point) else { continue };
+            let (facet, [own, other]) =
+                (touch.triangles[0], touch.triangles.map(|it| mesh.proxy.originals[it] as usize));
+            let Some(corner) = mesh.surface.triangles[facet].iter().position(|&it| it == touch.point) else { continue };
             let point = surface.triangles[own][corner];
-            if self.are_joined(&labels[own], &labels[other], surface.positions[point as usize]) {
-                let strength = (mesh.areas[own] / mesh.solid.grid.cell.powi(2)).min(4.0);
+            if self.are_joined(cutter.label(own), cutter.label(other), surface.positions[point as usize]) {
+                let strength = (mesh.areas[facet] / mesh.solid.grid.cell.powi(2)).min(4.0);
                 let shares = surface.triangles[other].into_iter().zip(touch.barycentric.to_array());
                 ties.extend(shares.filter(|it| it.1 > 0.05).map(|(to, share)| ([point, to], strength * share)));
             }
@@ -164,26 +165,27 @@ impl Weigher<'_> {
         a.limb == b.limb || roots_in(a.limb, b.limb) || roots_in(b.limb, a.limb)
     }
 
-    fn stiffen_trinkets(&self, labels: &[Label], weights: &mut [Influences]) {
+    fn stiffen_trinkets(&self, labels: &[&Label], weights: &mut [Influences]) {
         let (mesh, surface) = (self.segmentation.mesh, &self.cutter.surface);
         if mesh.islands.count < 2 {
             return;
         }
-        let mut shells = vec![(Bounds::EMPTY, Vec3::ZERO); mesh.islands.count];
-        for (triangle, &island) in mesh.islands.of_triangle.iter().enumerate() {
-            let (bounds, opening) = &mut shells[island as usize];
+        let mut shells = vec![(Bounds::EMPTY, Vec3::ZERO, 0.0); mesh.islands.count];
+        let islands = || self.cutter.facets.iter().map_while(|&facet| mesh.islands.of_triangle.get(facet as usize));
+        for (triangle, &island) in islands().enumerate() {
+            let (bounds, opening, area) = &mut shells[island as usize];
             *bounds = surface.corners(triangle).into_iter().fold(*bounds, Bounds::with);
             *opening += surface.area_normal(triangle);
+            *area += surface.area_normal(triangle).length();
         }
-        let areas = mesh.island_areas();
         let mut members: Vec<Vec<u32>> = vec![Vec::new(); shells.len()];
-        for (triangle, &island) in surface.triangles.iter().zip(&mesh.islands.of_triangle) {
-            let (bounds, opening) = shells[island as usize];
-            if bounds.longest_side() < TRINKET * mesh.size && opening.length() < 0.6 * areas[island as usize] {
+        for (triangle, &island) in surface.triangles.iter().zip(islands()) {
+            let (bounds, opening, area) = shells[island as usize];
+            if bounds.longest_side() < TRINKET * mesh.size && opening.length() < 0.6 * area {
                 members[island as usize].extend(triangle);
             }
         }
-        for (points, (bounds, _)) in members.iter().zip(shells) {
+        for (points, (bounds, ..)) in members.iter().zip(shells) {
             // A finger can be a small shell of its own, and has joints.
             let bones = &self.segmentation.limbs.skeleton.bones;
             if points.iter().all(|&point| bones[labels[point as usize].bone].length() > 0.5 * bounds.longest_side()) {

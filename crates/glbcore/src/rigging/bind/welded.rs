@@ -1,6 +1,7 @@
-//! The surface to be bound: points in place of vertices, the solid inside, and which triangles meet.
+//! The surface that is shared out among the limbs, which is a proxy of a very dense one: the solid inside it, and which
+//! triangles meet.
 
-use crate::geometry::{Islands, Solid, Surface, SurfaceTree};
+use crate::geometry::{Islands, ProxyMap, Solid, Surface, SurfaceTree};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -25,8 +26,7 @@ pub(super) struct Touch {
 
 pub(super) struct WeldedMesh {
     pub surface: Surface,
-    /// The point of each stored vertex.
-    pub points: Vec<u32>,
+    pub proxy: ProxyMap,
     pub solid: Solid,
     /// The longest side, which lengths are relative to.
     pub size: f32,
@@ -44,33 +44,27 @@ pub(super) struct WeldedMesh {
 }
 
 impl WeldedMesh {
-    /// A figure whose `spine` runs outside its solid is a hollow shell, and is filled.
-    pub fn of(stored: &Surface, spine: &[Vec3]) -> Self {
-        let (surface, points) = stored.merged();
+    /// Of a merged surface. A figure whose `spine` runs outside its solid is a hollow shell, and is filled.
+    pub fn of(whole: &Surface, spine: &[Vec3]) -> Self {
+        let (surface, proxy) = whole.proxy();
         let holds_spine =
             |solid: &Solid| 2 * spine.iter().filter(|&&joint| solid.contains(joint)).count() >= spine.len();
         let solid = || {
             Some(Solid::of(&surface, CELLS)).filter(holds_spine).unwrap_or_else(|| Solid::with_hollows(&surface, CELLS))
         };
-        let (solid, (islands, seams)) = rayon::join(solid, || (surface.islands(), seams(&surface)));
         let count = surface.triangles.len();
-        let centres: Vec<Vec3> = (0..count).map(|it| surface.corners(it).into_iter().sum::<Vec3>() / 3.0).collect();
-        let areas = (0..count).map(|triangle| surface.area_normal(triangle).length()).collect();
-        let mut seam_starts = vec![0; count + 1];
-        seams.iter().flat_map(|seam| seam.triangles).for_each(|triangle| seam_starts[triangle] += 1);
-        (1..=count).for_each(|triangle| seam_starts[triangle] += seam_starts[triangle - 1]);
-        let mut seam_lists = vec![0; 2 * seams.len()];
-        for (seam, index) in seams.iter().zip(0..) {
-            for triangle in seam.triangles {
-                seam_starts[triangle] -= 1;
-                seam_lists[seam_starts[triangle] as usize] = index;
-            }
-        }
+        let meetings = || {
+            let centres = (0..count).map(|it| surface.corners(it).into_iter().sum::<Vec3>() / 3.0).collect();
+            let areas = (0..count).map(|triangle| surface.area_normal(triangle).length()).collect();
+            let seams = seams(&surface);
+            (centres, areas, surface.islands(), seams_by_triangle(&seams, count), seams)
+        };
+        let (solid, (centres, areas, islands, (seam_starts, seam_lists), seams)) = rayon::join(solid, meetings);
         let (size, total_area, normals, touches) =
             (solid.bounds.longest_side(), surface.area(), Vec::new(), Vec::new());
         let mut mesh = Self {
             surface,
-            points,
+            proxy,
             solid,
             size,
             total_area,
@@ -176,9 +170,26 @@ impl WeldedMesh {
 }
 
 fn seams(surface: &Surface) -> Vec<Seam> {
-    let edges = surface.edges();
-    let pairs = edges.windows(2).filter(|pair| pair[0].ends == pair[1].ends && pair[0].triangle != pair[1].triangle);
-    pairs.map(|pair| Seam { triangles: [0, 1].map(|side| pair[side].triangle as usize), ends: pair[0].ends }).collect()
+    let mut seams = Vec::with_capacity(surface.triangles.len() * 3 / 2);
+    surface.for_each_edge(|sides| {
+        let pairs = sides.array_windows().filter(|[a, b]| a.triangle != b.triangle);
+        seams.extend(pairs.map(|[a, b]| Seam { triangles: [a.triangle as usize, b.triangle as usize], ends: a.ends }));
+    });
+    seams
+}
+
+/// Where each triangle's list of seams starts, and those lists.
+fn seams_by_triangle(seams: &[Seam], count: usize) -> (Vec<u32>, Vec<u32>) {
+    let (mut starts, mut lists) = (vec![0; count + 1], vec![0; 2 * seams.len()]);
+    seams.iter().flat_map(|seam| seam.triangles).for_each(|triangle| starts[triangle] += 1);
+    (1..=count).for_each(|triangle| starts[triangle] += starts[triangle - 1]);
+    for (seam, index) in seams.iter().zip(0..) {
+        for triangle in seam.triangles {
+            starts[triangle] -= 1;
+            lists[starts[triangle] as usize] = index;
+        }
+    }
+    (starts, lists)
 }
 
 /// Points on a triangle, no farther apart than `spacing`.

@@ -1,6 +1,7 @@
 //! Shares a hand's weight out among its fingers. Fingers are far finer than the voxels that the body is bound by.
 
 use crate::character::{Finger, Role, Skeleton};
+use crate::document::rigid_on;
 use crate::geometry::heat::{self, Mix, Source};
 use crate::geometry::{Surface, closest_on_segment};
 use glam::Vec3;
@@ -41,7 +42,7 @@ pub fn finger_weights(surface: &Surface, skeleton: &Skeleton, hand: usize) -> Ve
     let outwards = points().map(|(&point, normal)| nearest(point, Vec3::ZERO).1.dot(*normal)).sum::<f32>().signum();
     let source = |(&point, &normal): (&Vec3, &Vec3)| {
         let (bone, spoke) = nearest(point, normal * outwards);
-        Source { mix: vec![(bone as u32, 1.0)], reach: BLEND * spoke.length() }
+        Source { mix: rigid_on(bone as u32), reach: BLEND * spoke.length() }
     };
     heat::spread(surface, &[], &Vec::from_iter(points().map(source)), skeleton.bones.len())
 }

@@ -30,11 +30,10 @@ pub fn leg(side: Side) -> [Role; 3] {
 }
 
 /// Pins come last, so that one moves nothing beyond its own limb.
-pub fn place(input: &FitInput, solid: &Solid) -> BTreeMap<Role, Vec3> {
-    let (mut joints, mirror) = (input.sight.joints.clone(), Mirror::near(&input.surface, Vec3::X, false));
-    let is_symmetric = mirror.agreement > SYMMETRIC;
+pub fn place(input: &FitInput, solid: &Solid, mirror: &Mirror) -> BTreeMap<Role, Vec3> {
+    let (mut joints, is_symmetric) = (input.sight.joints.clone(), mirror.agreement > SYMMETRIC);
     if is_symmetric {
-        symmetrise(&mut joints, &mirror);
+        symmetrise(&mut joints, mirror);
     }
     (0..4).for_each(|_| tie_lengths(&mut joints));
     let limbs =
@@ -53,7 +52,7 @@ pub fn place(input: &FitInput, solid: &Solid) -> BTreeMap<Role, Vec3> {
         joints.extend([(Role::Neck, neck), (Role::Head, head)]);
     }
     if is_symmetric {
-        symmetrise(&mut joints, &mirror);
+        symmetrise(&mut joints, mirror);
     }
 
     pin(&mut joints, input, solid, &limbs);

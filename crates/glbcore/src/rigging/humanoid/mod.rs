@@ -7,7 +7,7 @@ mod limbs;
 
 use super::fitter::{FitInput, Fitted};
 use crate::character::{Role, Side};
-use crate::geometry::Solid;
+use crate::geometry::{Mirror, Solid};
 use glam::Vec3;
 use std::collections::BTreeMap;
 
@@ -30,8 +30,9 @@ struct Joints {
 }
 
 pub(super) fn fit(input: &FitInput) -> Fitted {
-    let solid = Solid::of(&input.surface, CELLS);
-    let at = limbs::place(input, &solid);
+    let (solid, mirror) =
+        rayon::join(|| Solid::of(&input.surface, CELLS), || Mirror::near(&input.surface, Vec3::X, false));
+    let at = limbs::place(input, &solid, &mirror);
     let legs = Side::BOTH.map(|side| {
         let [hip, knee, ankle] = limbs::leg(side).map(|role| at[&role]);
         let [ball, toes] = ends::foot(&input.sight.parts, &solid, [hip, knee, ankle]);

@@ -4,7 +4,7 @@ mod bones;
 
 use super::bind::weigh;
 use crate::character::{Figure, Mark, Part, Pose};
-use crate::document::{Document, Influences, main_joint};
+use crate::document::{Document, Influences, main_joint, rigid_on};
 use crate::geometry::Surface;
 use crate::{Error, Result};
 use bones::Joints;
@@ -61,7 +61,7 @@ pub fn reskin(document: &mut Document, rigid: bool, marks: &[Mark]) -> Result<Re
         let mut slots = vec![None; nodes.len()];
         for influences in &mut own {
             if rigid {
-                *influences = vec![(main_joint(influences), 1.0)];
+                *influences = rigid_on(main_joint(influences));
             }
             for (bone, _) in influences {
                 let node = nodes[*bone as usize];

@@ -1,6 +1,7 @@
 //! The few vertices that can be a body's lowest in some pose, so that finding the floor needs no full skinning.
 
 use crate::character::{Figure, Hierarchy, Pose, Rig, Role};
+use crate::document::{Influences, rigid_on};
 use crate::geometry::Bounds;
 use glam::{Mat4, Vec3, Vec4};
 
@@ -42,13 +43,13 @@ impl Probes {
         for part in figure.parts.iter().filter(|part| part.skin.is_none()) {
             let on_body = rig.node(Role::Hips).is_some_and(|hips| hierarchy.is_within(part.node, hips));
             if !on_body || hands.iter().any(|&hand| hierarchy.is_within(part.node, hand)) {
-                influences[part.vertices.clone()].iter_mut().for_each(Vec::clear);
+                influences[part.vertices.clone()].iter_mut().for_each(Influences::clear);
             }
         }
         rig.take_off_cloth(&world, &mut points, &mut influences);
-        if influences.iter().all(Vec::is_empty) {
+        if influences.iter().all(Influences::is_empty) {
             let flesh = flesh(rig, hierarchy, &world, extremities, leg).into_iter();
-            (points, influences) = flesh.map(|(point, node)| (point, vec![(node as u32, 1.0)])).unzip();
+            (points, influences) = flesh.map(|(point, node)| (point, rigid_on(node as u32))).unzip();
         }
         let mut by_bone = vec![Vec::new(); world.len()];
         for (vertex, all) in influences.iter().enumerate().filter(|(vertex, _)| points[*vertex].is_finite()) {
