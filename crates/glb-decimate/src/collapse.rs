@@ -12,9 +12,12 @@ const TRIANGLES_PER_VERTEX: f32 = 6.0;
 /// Meshes that are drawn several times make the count uneven, so the target is corrected this often at most.
 const MAX_CORRECTIONS: usize = 8;
 /// Blocks keep this many times their share of the budget, for the last pass to choose from.
-const SPARE: usize = 3;
-/// No collapse within a block errs by more than this share of the model's size.
-const SLIGHT_ERROR: f32 = 0.0005;
+const SPARE: f32 = 1.2;
+/// Blocks that keep more than this share of their triangles save no time.
+const LARGEST_SHARE: f32 = 0.7;
+/// As shares of the model's size: no collapse within a block errs by more than the first over the budget, which is
+/// about what the last pass errs by on a figure, or by more than the second. A block with more detail thus keeps more.
+const BLOCK_ERROR: (f32, f32) = (18.0, 0.003);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -84,20 +87,22 @@ struct Pass<'a> {
 }
 
 impl Simplifier<'_> {
-    /// The source, after the collapses that are too slight to need a view of the whole. They are made in parallel.
+    /// The source, after the collapses that need no view of the whole. They are made in parallel.
     fn thinned(&self, budget: usize) -> Collapsed {
         let (source, all) = (self.source, &self.source.surface.triangles);
-        let share = (SPARE * budget) as f32 / source.drawn(all) as f32;
-        if all.len() < 2 * BLOCK_TRIANGLES || share > 0.5 {
+        let share = SPARE * budget as f32 / source.drawn(all) as f32;
+        if all.len() <= BLOCK_TRIANGLES || share > LARGEST_SHARE {
             return Collapsed { triangles: all.clone(), method: Method::Unchanged, error: 0.0 };
         }
         let blocks = Blocks::of(source);
         let thin = |block: &Vec<[u32; 3]>| {
+            // The locked rim keeps its triangles, and must not use up the share of the rest.
+            let on_rim = block.as_flattened().iter().filter(|&&it| blocks.locks[it as usize] == SimplifyVertex::Lock);
             let pass = Pass {
-                target: (block.len() as f32 * share).ceil() as usize,
+                target: (block.len() as f32 * share).ceil() as usize + on_rim.count() / 3,
                 budget,
                 locks: &blocks.locks,
-                largest_error: SLIGHT_ERROR * source.size,
+                largest_error: (BLOCK_ERROR.0 / budget as f32).min(BLOCK_ERROR.1) * source.size,
                 options: SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute,
             };
             self.run(block, &pass)

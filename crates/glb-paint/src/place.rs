@@ -59,7 +59,7 @@ fn fade(ball: Vec4, falloff: f32, position: Vec3) -> f32 {
 }
 
 fn closest(skin: &Skin, point: Vec3) -> Option<Hit> {
-    SurfaceTree::new(&skin.surface).closest(point, f32::MAX)
+    SurfaceTree::for_few_queries(&skin.surface).closest(point, f32::MAX)
 }
 
 fn too_far(skin: &Skin, point: Vec3, cause: &str) -> Error {

@@ -82,7 +82,7 @@ impl Skin {
         }
         let bound =
             Surface { positions: self.figure.positions(&self.bind_pose), triangles: self.figure.triangles.clone() };
-        let Some(hit) = SurfaceTree::new(&bound).closest(point, f32::MAX) else { return point };
+        let Some(hit) = SurfaceTree::for_few_queries(&bound).closest(point, f32::MAX) else { return point };
         let [from, to] = [&self.bind_pose, &self.figure.rest].map(|pose| pose.world(&self.figure.hierarchy));
         let step = |&(joint, weight): &(u32, f32)| {
             let node = self.binding.joints[joint as usize].node;

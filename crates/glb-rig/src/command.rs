@@ -57,7 +57,7 @@ impl Tool for Command {
     }
 
     fn run(&self, input: &mut Input, job: Job) -> Result<Outcome> {
-        let (mut document, fit) = (input.read()?, self.fit.options());
+        let (mut document, fit) = (input.read_warmed_up()?, self.fit.options());
         if self.reskin {
             let report = reskin(&mut document, self.rigid, &fit.marks)?;
             return Ok(Outcome::new("solved new weights on the file's skeleton", &report).with_model(document));

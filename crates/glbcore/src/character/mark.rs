@@ -24,7 +24,10 @@ impl Mark {
     /// That it lies on the surface, and that the skeleton has bones to carry it.
     pub fn check(&self, surface: &Surface, skeleton: &Skeleton) -> Result<()> {
         let is = self.is;
-        if SurfaceTree::new(surface).closest(self.at, OFF_SURFACE * surface.bounds().longest_side()).is_none() {
+        if SurfaceTree::for_few_queries(surface)
+            .closest(self.at, OFF_SURFACE * surface.bounds().longest_side())
+            .is_none()
+        {
             let remedy = "Give a point on the surface; glb-preview --grid draws coordinates to read it from";
             return Err(Error::new(format!("the mark of {is} lies far from the mesh"), remedy));
         }

@@ -24,6 +24,16 @@ impl<'a> Input<'a> {
         Self { path, allow_outside, memory, reserved: None, warnings: Vec::new() }
     }
 
+    /// For a tool that needs much working memory. While the steps before it run, it has the system map that.
+    pub fn read_warmed_up(&mut self) -> Result<Document> {
+        /// Under the size that `prepare_for_one_job` makes the allocator keep.
+        const BLOCK: usize = 1 << 20;
+        if self.path.is_none() {
+            std::hint::black_box(vec![vec![1u8; BLOCK]; 14]);
+        }
+        self.read()
+    }
+
     pub fn read(&mut self) -> Result<Document> {
         let mut document = match self.path {
             Some(path) => {

@@ -5,6 +5,7 @@ use super::{DisjointSets, Surface};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
+use std::collections::BTreeSet;
 
 /// A surface crosses about this many cells for each cell face of its area.
 const CELLS_PER_FACE: f32 = 1.5;
@@ -13,6 +14,9 @@ const BLEND_RADIUS: f32 = 1.6;
 
 /// Amounts by channel.
 pub type Mix = SmallVec<[(u32, f32); 4]>;
+
+/// A cluster, and those that share an edge with it.
+type Neighbours = SmallVec<[u32; 8]>;
 
 pub(super) struct Clusters {
     /// The middle of each.
@@ -27,7 +31,13 @@ impl Clusters {
         let cell = (area * CELLS_PER_FACE / wanted as f32).sqrt();
         let cells: Vec<IVec3> = fine.positions.par_iter().map(|&it| ((it - bounds.min) / cell).as_ivec3()).collect();
         let mut sets = DisjointSets::new(cells.len());
-        sides(fine).filter(|&[a, b]| cells[a as usize] == cells[b as usize]).for_each(|[a, b]| _ = sets.join(a, b));
+        for &[a, b, c] in &fine.triangles {
+            for (a, b) in [(a, b), (b, c), (c, a)] {
+                if cells[a as usize] == cells[b as usize] {
+                    sets.join(a, b);
+                }
+            }
+        }
         let (of_point, count) = sets.numbered();
         let mut means = vec![(Vec3::ZERO, 0.0); count];
         for (&position, &cluster) in fine.positions.iter().zip(&of_point) {
@@ -59,32 +69,41 @@ impl Clusters {
 
     /// From a mix per cluster to one per point of the fine surface. Amounts up to `faint` are left out.
     pub fn interpolate(&self, fine: &Surface, mixes: &[Mix], faint: f32) -> Vec<Mix> {
-        let mut neighbours: Vec<SmallVec<[u32; 8]>> = (0..mixes.len() as u32).map(|own| smallvec![own]).collect();
-        for [a, b] in sides(fine).map(|side| side.map(|point| self.of_point[point as usize])) {
-            if a != b && !neighbours[a as usize].contains(&b) {
-                neighbours[a as usize].push(b);
-                neighbours[b as usize].push(a);
-            }
-        }
-        let at_point = |sums: &mut Vec<(u32, f32)>, (&position, &own): (&Vec3, &u32)| {
-            let mut total = 0.0;
-            for &cluster in &neighbours[own as usize] {
-                let far = self.positions[cluster as usize].distance(position) / (BLEND_RADIUS * self.cell);
-                let share = (1.0 - far * far).max(0.0).powi(3) + if cluster == own { 1e-4 } else { 0.0 };
-                total += share;
-                for &(channel, amount) in &mixes[cluster as usize] {
-                    match sums.iter_mut().find(|sum| sum.0 == channel) {
-                        Some(sum) => sum.1 += amount * share,
-                        None => sums.push((channel, amount * share)),
-                    }
-                }
-            }
-            sums.drain(..).map(|(channel, sum)| (channel, sum / total)).filter(|it| it.1 > faint).collect()
+        let neighbours = self.neighbours(fine);
+        // For each channel that matters near a cluster, its amount in each neighbour.
+        let table = |neighbours: &Neighbours| {
+            let near = || neighbours.iter().map(|&cluster| &mixes[cluster as usize]);
+            let channels: BTreeSet<u32> = near().flatten().filter(|it| it.1 > faint).map(|it| it.0).collect();
+            let amount = |mix: &Mix, channel: u32| mix.iter().find(|it| it.0 == channel).map_or(0.0, |it| it.1);
+            channels.into_iter().map(|channel| (channel, near().map(|mix| amount(mix, channel)).collect())).collect()
+        };
+        let tables: Vec<Vec<(u32, SmallVec<[f32; 8]>)>> = neighbours.par_iter().map(table).collect();
+        let at_point = |shares: &mut Vec<f32>, (&position, &own): (&Vec3, &u32)| {
+            let share = |&cluster: &u32| {
+                let far =
+                    self.positions[cluster as usize].distance_squared(position) / (BLEND_RADIUS * self.cell).powi(2);
+                (1.0 - far).max(0.0).powi(3) + if cluster == own { 1e-4 } else { 0.0 }
+            };
+            shares.clear();
+            shares.extend(neighbours[own as usize].iter().map(share));
+            let total: f32 = shares.iter().sum();
+            let blend = |amounts: &[f32]| amounts.iter().zip(&*shares).map(|(a, b)| a * b).sum::<f32>() / total;
+            let blended = tables[own as usize].iter().map(|(channel, amounts)| (*channel, blend(amounts)));
+            blended.filter(|it| it.1 > faint).collect()
         };
         fine.positions.par_iter().zip(&self.of_point).map_init(Vec::new, at_point).collect()
     }
-}
 
-fn sides(surface: &Surface) -> impl Iterator<Item = [u32; 2]> {
-    surface.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+    fn neighbours(&self, fine: &Surface) -> Vec<Neighbours> {
+        let mut neighbours: Vec<Neighbours> = (0..self.positions.len() as u32).map(|own| smallvec![own]).collect();
+        for [a, b, c] in fine.triangles.iter().map(|&triangle| self.of_corners(triangle)) {
+            for (a, b) in [(a, b), (b, c), (c, a)] {
+                if a != b && !neighbours[a as usize].contains(&b) {
+                    neighbours[a as usize].push(b);
+                    neighbours[b as usize].push(a);
+                }
+            }
+        }
+        neighbours
+    }
 }

@@ -1,7 +1,7 @@
 //! Shortest paths through a solid.
 
 use super::Solid;
-use glam::Vec4;
+use glam::Vec3A;
 
 /// Costs that differ only in this many last bits, which is by under 1%, wait in one bucket.
 const BUCKET_BITS: u32 = 16;
@@ -19,13 +19,17 @@ impl Flood {
     pub const UNREACHED: u16 = u16::MAX;
 
     /// From seeds, given as cell and label. `toll` is the cost per length at a depth.
-    /// Buckets stand in for Dijkstra's heap. A cell whose cost falls after its turn takes another, so costs are exact.
     pub fn new(solid: &Solid, seeds: impl IntoIterator<Item = (usize, u16)>, toll: impl Fn(f32) -> f32) -> Self {
+        let count = solid.depths.len();
+        Self { costs: vec![f32::INFINITY; count], labels: vec![Self::UNREACHED; count] }.with(solid, seeds, toll)
+    }
+
+    /// With more seeds, which only costs the cells that they win.
+    /// Buckets stand in for Dijkstra's heap. A cell whose cost falls after its turn takes another, so costs are exact.
+    pub fn with(self, solid: &Solid, seeds: impl IntoIterator<Item = (usize, u16)>, toll: impl Fn(f32) -> f32) -> Self {
+        let Self { mut costs, mut labels } = self;
         // Cells outside start below any cost, so one comparison rejects them too.
-        let mut costs: Vec<f32> = solid.depths.iter().map(|&it| if it > 0.0 { f32::INFINITY } else { -1.0 }).collect();
-        let mut labels = vec![Self::UNREACHED; costs.len()];
-        // Rows are read four wide.
-        costs.push(-1.0);
+        costs.iter_mut().zip(&solid.depths).for_each(|(cost, &depth)| *cost = if depth > 0.0 { *cost } else { -1.0 });
         let mut buckets: Vec<Vec<(f32, u32)>> = vec![Vec::new()];
         for (cell, label) in seeds {
             if costs[cell] > 0.0 {
@@ -35,9 +39,9 @@ impl Flood {
         }
         // The neighbours lie in nine rows of three, and a row is compared at once.
         let [_, y, z] = solid.grid.strides();
-        let rows: [(usize, Vec4); 9] = std::array::from_fn(|row| {
+        let rows: [(usize, Vec3A); 9] = std::array::from_fn(|row| {
             let aside = f32::from(row % 3 != 1) + f32::from(row / 3 != 1);
-            (row % 3 * y + row / 3 * z, Vec4::new(aside + 1.0, aside, aside + 1.0, f32::INFINITY).map(f32::sqrt))
+            (row % 3 * y + row / 3 * z, Vec3A::new(aside + 1.0, aside, aside + 1.0).map(f32::sqrt))
         });
         let (mut bucket, mut turn) = (0, Vec::new());
         while let Some(waiting) = buckets.get_mut(bucket) {
@@ -50,7 +54,7 @@ impl Flood {
                 let (rate, corner) = (toll(solid.depths[cell]) * solid.grid.cell, cell - 1 - y - z);
                 for &(row, lengths) in &rows {
                     let offers = cost + rate * lengths;
-                    let mut cheaper = offers.cmplt(Vec4::from_slice(&costs[corner + row..])).bitmask();
+                    let mut cheaper = offers.cmplt(Vec3A::from_slice(&costs[corner + row..])).bitmask();
                     while cheaper != 0 {
                         let place = cheaper.trailing_zeros() as usize;
                         let (next, cost) = (corner + row + place, offers.to_array()[place]);
@@ -63,8 +67,7 @@ impl Flood {
                 }
             }
         }
-        costs.pop();
-        costs.iter_mut().filter(|cost| **cost < 0.0).for_each(|cost| *cost = f32::INFINITY);
+        costs.iter_mut().for_each(|cost| *cost = if *cost < 0.0 { f32::INFINITY } else { *cost });
         Self { costs, labels }
     }
 }

@@ -2,8 +2,8 @@
 //! and `H` is positive everywhere, so the matrix can be factorised on any number of shells, however broken.
 
 use super::clusters::Clusters;
-use super::{Surface, cholesky};
-use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
+use super::{Surface, cholesky, counting_sort::counting_sort};
+use faer::sparse::{SparseColMat, SymbolicSparseColMat};
 use rayon::prelude::*;
 
 pub use super::clusters::Mix;
@@ -16,6 +16,8 @@ const CONDUCTANCE: std::ops::Range<f64> = 0.02..40.0;
 const LEAST_HEAT: f64 = 1e-6;
 /// Values below this are left out.
 const FAINT: f32 = 1e-3;
+/// The same between clusters. Skin weights drop more, and most points are left with four values or fewer.
+const FAINT_BETWEEN: f32 = 0.015;
 
 /// What a point is held towards.
 #[derive(Debug, Clone)]
@@ -49,10 +51,7 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     };
     let ties = ties.iter().map(|&(ends, weight)| (ends.map(|point| row_of(point as usize)), weight));
     let (conductances, (heat, mut values)) = rayon::join(|| conductances(coarse, ties), gather);
-    let upper = matrix(conductances, heat);
-    let pattern = upper.proper_indptr();
-    let pattern = SymbolicSparseColMatRef::new_checked(rows, rows, &pattern, None, upper.indices());
-    if cholesky::solve(SparseColMatRef::new(pattern, upper.data()), &mut values).is_none() {
+    if cholesky::solve(matrix(conductances, heat).as_ref(), &mut values).is_none() {
         // Only a lack of memory can get here.
         return sources.iter().map(|source| source.mix.clone()).collect();
     }
@@ -61,40 +60,42 @@ pub fn spread(surface: &Surface, ties: &[Tie], sources: &[Source], channels: usi
     };
     let mixes: Vec<Mix> = (0..rows).into_par_iter().map(mix_of).collect();
     match clusters {
-        Some(clusters) => clusters.interpolate(surface, &mixes, FAINT),
+        Some(clusters) => clusters.interpolate(surface, &mixes, FAINT_BETWEEN),
         None => mixes,
     }
 }
 
-/// The upper triangle of the cotangent weights and the ties, with zeros along its diagonal.
-fn conductances(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>) -> sprs::CsMat<f64> {
-    let rows = surface.positions.len();
-    let mut entries = sprs::TriMat::with_capacity((rows, rows), rows + 3 * surface.triangles.len());
-    let mut add = |[a, b]: [usize; 2], weight: f32| entries.add_triplet(a.min(b), a.max(b), f64::from(weight));
+/// The cotangent weights and the ties, once for each pair of points, sorted by the higher point and then the lower.
+fn conductances(surface: &Surface, ties: impl Iterator<Item = ([usize; 2], f32)>) -> Vec<([u32; 2], f64)> {
+    let mut all = Vec::with_capacity(3 * surface.triangles.len());
+    let mut add = |[a, b]: [u32; 2], weight: f32| all.extend((a != b).then_some(([a.min(b), a.max(b)], weight)));
     for (index, triangle) in surface.triangles.iter().enumerate() {
         let (corners, area) = (surface.corners(index), surface.area_normal(index).length());
         for [at, a, b] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
             let half_cotangent = (corners[a] - corners[at]).dot(corners[b] - corners[at]) / (4.0 * area);
-            add(
-                [triangle[a] as usize, triangle[b] as usize],
-                if half_cotangent.is_finite() { half_cotangent } else { 1.0 },
-            );
+            add([triangle[a], triangle[b]], if half_cotangent.is_finite() { half_cotangent } else { 1.0 });
         }
     }
-    ties.for_each(|(ends, weight)| add(ends, weight));
-    (0..rows).for_each(|row| add([row, row], 0.0));
-    entries.to_csc()
+    ties.for_each(|(ends, weight)| add(ends.map(|end| end as u32), weight));
+    let sorted = [0, 1]
+        .into_iter()
+        .fold(all, |all, end| counting_sort(all.iter().copied(), surface.positions.len(), |it| it.0[end] as usize));
+    let sum = |run: &[([u32; 2], f32)]| run.iter().map(|it| f64::from(it.1)).sum::<f64>();
+    sorted
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|run| (run[0].0, sum(run).clamp(CONDUCTANCE.start, CONDUCTANCE.end)))
+        .collect()
 }
 
-/// The Laplacian of these conductances, with a diagonal added.
-fn matrix(mut upper: sprs::CsMat<f64>, mut diagonal: Vec<f64>) -> sprs::CsMat<f64> {
-    for (column, mut entries) in upper.outer_iterator_mut().enumerate() {
-        for (row, weight) in entries.iter_mut().filter(|(row, _)| *row != column) {
-            *weight = -weight.clamp(CONDUCTANCE.start, CONDUCTANCE.end);
-            diagonal[row] -= *weight;
-            diagonal[column] -= *weight;
-        }
+/// The upper triangle of their Laplacian, with a diagonal added.
+fn matrix(conductances: Vec<([u32; 2], f64)>, mut diagonal: Vec<f64>) -> SparseColMat<usize, f64> {
+    conductances.iter().for_each(|(ends, weight)| ends.iter().for_each(|&end| diagonal[end as usize] += weight));
+    let (count, mut waiting) = (diagonal.len(), conductances.into_iter().peekable());
+    let (mut starts, mut entries) = (vec![0], (Vec::new(), Vec::new()));
+    for (column, sum) in diagonal.into_iter().enumerate() {
+        let above = std::iter::from_fn(|| waiting.next_if(|it| it.0[1] as usize == column));
+        entries.extend(above.map(|([row, _], weight)| (row as usize, -weight)).chain([(column, sum)]));
+        starts.push(entries.0.len());
     }
-    diagonal.into_iter().enumerate().for_each(|(row, sum)| upper.set(row, row, sum));
-    upper
+    SparseColMat::new(SymbolicSparseColMat::new_checked(count, count, starts, None, entries.0), entries.1)
 }

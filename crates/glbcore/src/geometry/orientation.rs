@@ -13,6 +13,20 @@ const OUTLINE_GROWTH: f32 = 1.25;
 
 const NO_NEIGHBOUR: u32 = u32::MAX;
 
+/// Across each side of a triangle.
+#[derive(Clone, Copy)]
+struct Neighbours {
+    triangles: [u32; 3],
+    /// Whether the two are wound against each other.
+    against: [bool; 3],
+}
+
+impl Neighbours {
+    fn each(self) -> impl Iterator<Item = (u32, bool)> {
+        self.triangles.into_iter().zip(self.against)
+    }
+}
+
 /// Triangles joined by edges that exactly two of them share.
 struct Sheet {
     triangles: Vec<u32>,
@@ -34,7 +48,8 @@ pub fn inward_faces<M: PartialEq>(surface: &Surface, material: impl Fn(usize) ->
             sheets.push(settle(surface, triangles, &neighbours, &mut reversed));
         }
     }
-    let tree = LazyCell::new(|| SurfaceTree::new(surface));
+    drop(neighbours);
+    let tree = LazyCell::new(|| SurfaceTree::for_few_queries(surface));
     let reach = surface.bounds().size().length();
     for sheet in sheets.iter().filter(|sheet| sheet.inside_out) {
         let wraps = |body: &Sheet| {
@@ -51,26 +66,29 @@ pub fn inward_faces<M: PartialEq>(surface: &Surface, material: impl Fn(usize) ->
     reversed
 }
 
-/// Across each side: the triangle there, and whether the two are wound against each other.
-fn neighbours(surface: &Surface) -> Vec<[(u32, bool); 3]> {
-    let mut neighbours = vec![[(NO_NEIGHBOUR, false); 3]; surface.triangles.len()];
+fn neighbours(surface: &Surface) -> Vec<Neighbours> {
+    let mut neighbours =
+        vec![Neighbours { triangles: [NO_NEIGHBOUR; 3], against: [false; 3] }; surface.triangles.len()];
     surface.for_each_edge(|sides| {
         if let [a, b] = sides {
             let [from_a, from_b] = [a, b].map(|side| surface.triangles[side.triangle as usize][side.corner as usize]);
-            neighbours[a.triangle as usize][a.corner as usize] = (b.triangle, from_a == from_b);
-            neighbours[b.triangle as usize][b.corner as usize] = (a.triangle, from_a == from_b);
+            for (own, other) in [(a, b), (b, a)] {
+                let (Neighbours { triangles, against }, side) =
+                    (&mut neighbours[own.triangle as usize], own.corner as usize);
+                (triangles[side], against[side]) = (other.triangle, from_a == from_b);
+            }
         }
     });
     neighbours
 }
 
 /// Collects the sheet around `seed`, winding each triangle like the one that it is reached from.
-fn spread(seed: usize, neighbours: &[[(u32, bool); 3]], reached: &mut [bool], reversed: &mut [bool]) -> Vec<u32> {
+fn spread(seed: usize, neighbours: &[Neighbours], reached: &mut [bool], reversed: &mut [bool]) -> Vec<u32> {
     let (mut triangles, mut next) = (vec![seed as u32], 0);
     reached[seed] = true;
     while let Some(&triangle) = triangles.get(next) {
         next += 1;
-        for (other, against) in neighbours[triangle as usize] {
+        for (other, against) in neighbours[triangle as usize].each() {
             if other != NO_NEIGHBOUR && !std::mem::replace(&mut reached[other as usize], true) {
                 reversed[other as usize] = reversed[triangle as usize] ^ against;
                 triangles.push(other);
@@ -81,7 +99,7 @@ fn spread(seed: usize, neighbours: &[[(u32, bool); 3]], reached: &mut [bool], re
 }
 
 /// Lets the larger area decide which way the sheet faces, and measures whether it is then inside out.
-fn settle(surface: &Surface, triangles: Vec<u32>, neighbours: &[[(u32, bool); 3]], reversed: &mut [bool]) -> Sheet {
+fn settle(surface: &Surface, triangles: Vec<u32>, neighbours: &[Neighbours], reversed: &mut [bool]) -> Sheet {
     let members = || triangles.iter().map(|&triangle| triangle as usize);
     let bounds = Bounds::of(members().flat_map(|triangle| surface.corners(triangle)));
     let (mut area, mut turned_area, mut rim, mut clashes_before, mut clashes_after) = (0.0, 0.0, 0.0, 0, 0);
@@ -89,7 +107,7 @@ fn settle(surface: &Surface, triangles: Vec<u32>, neighbours: &[[(u32, bool); 3]
         let (corners, own) = (surface.corners(triangle), f64::from(surface.area_normal(triangle).length()));
         area += own;
         turned_area += if reversed[triangle] { own } else { 0.0 };
-        for (side, (other, against)) in neighbours[triangle].into_iter().enumerate() {
+        for (side, (other, against)) in neighbours[triangle].each().enumerate() {
             if other == NO_NEIGHBOUR {
                 rim += f64::from(corners[side].distance(corners[(side + 1) % 3]));
             } else {

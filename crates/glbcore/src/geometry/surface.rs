@@ -2,7 +2,9 @@
 
 use super::{Bounds, DisjointSets, counting_sort::counting_sort};
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Surface {
@@ -35,14 +37,18 @@ impl Surface {
 
     /// The same triangles over points, where vertices at one position are one point; and each vertex's point.
     pub fn merged(&self) -> (Surface, Vec<u32>) {
-        let mut known = FxHashMap::with_capacity_and_hasher(self.positions.len(), Default::default());
-        let mut positions = Vec::new();
-        let mut point_at = |position: &Vec3| {
-            // Adding zero turns -0.0 into 0.0.
-            *known.entry((*position + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
-                positions.push(*position);
-                positions.len() as u32 - 1
-            })
+        // Adding zero turns -0.0 into 0.0.
+        let bits = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
+        let hash = |position: Vec3| FxBuildHasher.hash_one(bits(position));
+        // A table of numbers alone is a quarter the size of a map, and stays longer in the cache.
+        let mut known = HashTable::with_capacity(self.positions.len());
+        let mut positions = Vec::with_capacity(self.positions.len());
+        let mut point_at = |&position: &Vec3| {
+            let (place, next) = (|point: &u32| positions[*point as usize], positions.len() as u32);
+            let entry = known.entry(hash(position), |it| bits(place(it)) == bits(position), |it| hash(place(it)));
+            let point = *entry.or_insert(next).get();
+            positions.extend((point == next).then_some(position));
+            point
         };
         let points: Vec<u32> = self.positions.iter().map(&mut point_at).collect();
         let triangles = self.triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])).collect();

@@ -6,7 +6,6 @@ use super::welded::{Seam, WeldedMesh};
 use crate::geometry::{DisjointSets, min_cut};
 use glam::Vec3;
 use rayon::prelude::*;
-use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// A border may move by this share of the size, and over this many triangles.
@@ -23,34 +22,32 @@ const FLAT_PATCH: f32 = 6.3;
 const MOST_NODES: usize = 30_000;
 
 pub(super) fn settle(mesh: &WeldedMesh, limb_count: usize, labels: &mut [Label]) {
-    let mut places = vec![OUTSIDE; mesh.count()];
     let mut borders = vec![Vec::new(); limb_count];
     for seam in &mesh.seams {
         let limbs = seam.triangles.map(|triangle| labels[triangle].limb);
         limbs.iter().filter(|_| limbs[0] != limbs[1]).for_each(|&limb| borders[limb].extend(seam.triangles));
     }
-    for (limb, border) in borders.iter().enumerate().skip(TRUNK + 1) {
-        let band = band(mesh, border, &mut places);
-        let pull = |&triangle: &usize| {
-            let trust = if mesh.is_buried(triangle) { BURIED_TRUST } else { 1.0 };
-            (triangle, if labels[triangle].limb == limb { trust } else { -trust })
-        };
-        let inside =
-            cut(mesh, &Vec::from_iter(band.iter().map(pull)), &places, |triangle| labels[triangle].limb == limb);
-        relabel(mesh, labels, band.iter().zip(inside).map(|(&triangle, inside)| (triangle, inside)), limb);
-        band.iter().for_each(|&triangle| places[triangle] = OUTSIDE);
+    // Each cut starts from the one before, so only its graph can be made beforehand.
+    let prepare = |border: &Vec<usize>| {
+        let band = band(mesh, border);
+        let trust = |&triangle: &usize| if mesh.is_buried(triangle) { BURIED_TRUST } else { 1.0 };
+        (Vec::from_iter(band.iter().map(trust)), Graph::of(mesh, band))
+    };
+    let graphs: Vec<(Vec<f32>, Graph)> = borders[TRUNK + 1..].par_iter().map(prepare).collect();
+    for ((trusts, graph), limb) in graphs.into_iter().zip(TRUNK + 1..) {
+        let is_own = |triangle: usize| labels[triangle].limb == limb;
+        let pull = |(&triangle, trust): (&usize, f32)| if is_own(triangle) { trust } else { -trust };
+        let inside = graph.cut(mesh, &Vec::from_iter(graph.triangles.iter().zip(trusts).map(pull)), is_own);
+        relabel(mesh, labels, graph.triangles.into_iter().zip(inside), limb);
     }
     absorb_strays(mesh, limb_count, labels);
 }
 
-const OUTSIDE: u32 = u32::MAX;
-
-/// The triangles near a border, with each one's place in that list written to `places`.
-fn band(mesh: &WeldedMesh, border: &[usize], places: &mut [u32]) -> Vec<usize> {
-    let mut band: Vec<(usize, Vec3, u32)> = Vec::new();
+/// The triangles near a border.
+fn band(mesh: &WeldedMesh, border: &[usize]) -> Vec<usize> {
+    let (mut band, mut is_listed) = (Vec::<(usize, Vec3, u32)>::new(), vec![false; mesh.count()]);
     let mut add = |band: &mut Vec<_>, triangle: usize, origin: Vec3, steps: u32| {
-        if places[triangle] == OUTSIDE {
-            places[triangle] = band.len() as u32;
+        if !std::mem::replace(&mut is_listed[triangle], true) {
             band.push((triangle, origin, steps));
         }
     };
@@ -66,44 +63,56 @@ fn band(mesh: &WeldedMesh, border: &[usize], places: &mut [u32]) -> Vec<usize> {
 }
 
 /// The triangles that a cut takes, of those that are given with their pulls. The others are taken already or never.
-pub(super) fn select(mesh: &WeldedMesh, pulls: &[(usize, f32)], is_taken: impl Fn(usize) -> bool + Sync) -> Vec<usize> {
+pub(super) fn select(mesh: &WeldedMesh, pulls: &[(usize, f32)], is_taken: impl Fn(usize) -> bool) -> Vec<usize> {
     if !pulls.iter().any(|pull| pull.1 > 0.0) {
         return Vec::new();
     }
-    let mut places = vec![OUTSIDE; mesh.count()];
-    pulls.iter().zip(0..).for_each(|(pull, place)| places[pull.0] = place);
-    pulls.iter().zip(cut(mesh, pulls, &places, is_taken)).filter(|it| it.1).map(|it| it.0.0).collect()
+    let (triangles, pulls): (Vec<usize>, Vec<f32>) = pulls.iter().copied().unzip();
+    let graph = Graph::of(mesh, triangles);
+    let inside = graph.cut(mesh, &pulls, is_taken);
+    graph.triangles.into_iter().zip(inside).filter(|it| it.1).map(|it| it.0).collect()
 }
 
-/// A pull is per area, and towards the inside. `places` has each triangle's place in `band`.
-fn cut(
-    mesh: &WeldedMesh,
-    band: &[(usize, f32)],
-    places: &[u32],
-    is_inside: impl Fn(usize) -> bool + Sync,
-) -> Vec<bool> {
-    let sign = |triangle: usize| if is_inside(triangle) { 1.0 } else { -1.0 };
-    let node = |(place, &(triangle, pull)): (usize, &(usize, f32))| {
-        let (mut pull, mut links) = (pull * mesh.areas[triangle] / mesh.size.powi(2), SmallVec::<[_; 3]>::new());
-        for (other, seam) in mesh.around(triangle) {
-            let cost = || SMOOTHING * mesh.length(seam) / mesh.size * openness(mesh, seam);
-            match places[other] {
-                OUTSIDE => pull += sign(other) * cost(),
-                other if other > place as u32 => links.push(([place as u32, other], cost())),
-                _ => {}
+/// Some triangles as nodes, with the cost of a border along each of their seams.
+struct Graph {
+    triangles: Vec<usize>,
+    links: Vec<([u32; 2], f32)>,
+    /// From a node to a triangle that is none.
+    anchors: Vec<(usize, usize, f32)>,
+}
+
+impl Graph {
+    fn of(mesh: &WeldedMesh, triangles: Vec<usize>) -> Self {
+        const OUTSIDE: u32 = u32::MAX;
+        let (mut nodes, mut links, mut anchors) = (vec![OUTSIDE; mesh.count()], Vec::new(), Vec::new());
+        triangles.iter().zip(0..).for_each(|(&triangle, node)| nodes[triangle] = node);
+        for (&triangle, node) in triangles.iter().zip(0..) {
+            for (other, seam) in mesh.around(triangle).filter(|it| nodes[it.0] > node) {
+                let cost = SMOOTHING * mesh.length(seam) / mesh.size * openness(mesh, seam);
+                match nodes[other] {
+                    OUTSIDE => anchors.push((node as usize, other, cost)),
+                    other => links.push(([node, other], cost)),
+                }
             }
         }
-        (pull, links)
-    };
-    let (pulls, links): (Vec<f32>, Vec<_>) = band.par_iter().enumerate().with_min_len(256).map(node).unzip();
-    let links: Vec<([u32; 2], f32)> = links.into_iter().flatten().collect();
-    if band.len() <= MOST_NODES {
-        return min_cut(&pulls, &links);
+        Self { triangles, links, anchors }
     }
-    let side = (band.iter().map(|it| mesh.areas[it.0]).sum::<f32>() / MOST_NODES as f32).sqrt() * 2.0;
-    let cell = |place: u32| (mesh.centres[band[place as usize].0] / side).floor();
-    let is_alike = |[a, b]: [u32; 2]| cell(a) == cell(b) && (band[a as usize].1 > 0.0) == (band[b as usize].1 > 0.0);
-    clustered_cut(&pulls, links, is_alike)
+
+    /// Whether each node ends up inside. Its pull is per area, and towards the inside.
+    fn cut(&self, mesh: &WeldedMesh, per_area: &[f32], is_inside: impl Fn(usize) -> bool) -> Vec<bool> {
+        let (band, links) = (&self.triangles, &self.links);
+        let whole = |(&triangle, pull): (&usize, &f32)| pull * mesh.areas[triangle] / mesh.size.powi(2);
+        let mut pulls: Vec<f32> = band.iter().zip(per_area).map(whole).collect();
+        self.anchors.iter().for_each(|&(node, other, cost)| pulls[node] += if is_inside(other) { cost } else { -cost });
+        if band.len() <= MOST_NODES {
+            return min_cut(&pulls, links);
+        }
+        let side = (band.iter().map(|&it| mesh.areas[it]).sum::<f32>() / MOST_NODES as f32).sqrt() * 2.0;
+        let cell = |place: u32| (mesh.centres[band[place as usize]] / side).floor();
+        let is_alike =
+            |[a, b]: [u32; 2]| cell(a) == cell(b) && (per_area[a as usize] > 0.0) == (per_area[b as usize] > 0.0);
+        clustered_cut(&pulls, links.clone(), is_alike)
+    }
 }
 
 /// The same cut, with linked nodes that are alike taken as one.

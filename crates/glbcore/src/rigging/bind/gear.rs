@@ -5,7 +5,7 @@ use super::leg_pair::LegPair;
 use super::limbs::{Kind, TRUNK};
 use super::pieces::{Contact, Piece, pieces, standing_off};
 use super::rods::rods;
-use super::segmentation::{Cover, Label, Segmentation};
+use super::segmentation::{Cover, Label, Segmentation, toll};
 use super::welded::Touch;
 use super::{correction, hanging};
 use crate::character::Role;
@@ -45,7 +45,7 @@ pub(super) struct GearLabels {
 }
 
 pub(super) fn label_gear(
-    segmentation: &mut Segmentation,
+    segmentation: &Segmentation,
     flood: Flood,
     leg_pair: Option<&LegPair>,
     priors: &Priors,
@@ -63,7 +63,7 @@ pub(super) fn label_gear(
     gear
 }
 
-fn by_shape(segmentation: &mut Segmentation, flood: Flood, leg_pair: Option<&LegPair>) -> (GearLabels, Vec<Piece>) {
+fn by_shape(segmentation: &Segmentation, flood: Flood, leg_pair: Option<&LegPair>) -> (GearLabels, Vec<Piece>) {
     let (standing, (mut labels, bridges)) =
         rayon::join(|| standing_off(segmentation, &flood), || segmentation.labels(&flood));
     let pieces = pieces(segmentation, &standing, &labels, &bridges);
@@ -87,8 +87,7 @@ fn by_shape(segmentation: &mut Segmentation, flood: Flood, leg_pair: Option<&Leg
         }
     }
     if !seeds.is_empty() {
-        segmentation.seeds.extend(seeds);
-        labels = segmentation.labels(&segmentation.flood()).0;
+        labels = segmentation.labels(&flood.with(&segmentation.mesh.solid, seeds, toll)).0;
     }
     for ((piece, claim), rods) in pieces.iter().zip(claims).zip(rods) {
         let (grid, near) = (&segmentation.mesh.solid.grid, ROD_REACH * segmentation.mesh.size);

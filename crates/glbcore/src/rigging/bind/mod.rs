@@ -237,10 +237,10 @@ fn solve<'a>(
     guide: Option<&Guide>,
     free: impl FnOnce(&Segmentation, Option<&LegPair>, bool, &mut Cutter) -> Vec<usize>,
 ) -> Solved<'a> {
-    let ((mut segmentation, flood), leg_pair) =
+    let ((segmentation, flood), leg_pair) =
         (Segmentation::new(mesh, limbs), LegPair::of(limbs, &mesh.solid, priors.up));
     let gear::GearLabels { mut labels, bridges, is_two_handed, loose } =
-        gear::label_gear(&mut segmentation, flood, leg_pair.as_ref(), priors);
+        gear::label_gear(&segmentation, flood, leg_pair.as_ref(), priors);
     borders::settle(mesh, limbs.all.len(), &mut labels);
     let mut cutter = Cutter::new(mesh, whole, labels, leg_pair.as_ref().map_or(Vec3::Z, |leg_pair| leg_pair.ahead));
     let mut riders = vec![None; limbs.all.len()];

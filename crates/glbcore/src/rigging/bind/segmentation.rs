@@ -13,6 +13,11 @@ use rayon::prelude::*;
 /// A floating piece goes to a hand that is up to this many times farther than anything else.
 const HAND_PULL: f32 = 2.5;
 
+/// What a path pays for its length, at a depth.
+pub(super) fn toll(depth: f32) -> f32 {
+    depth.recip()
+}
+
 /// What a triangle is a part of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cover {
@@ -61,7 +66,6 @@ pub(super) struct Segmentation<'a> {
     pub cores: Vec<Vec3>,
     /// Per limb, its usual radius near its root.
     pub radii: Vec<f32>,
-    pub seeds: Vec<(usize, u16)>,
 }
 
 impl<'a> Segmentation<'a> {
@@ -74,16 +78,12 @@ impl<'a> Segmentation<'a> {
             let depth = median(limbs.stations(limb, 1, 8)[3..].iter().map(|&it| mesh.solid.depth(it)));
             depth.unwrap_or(0.0).max(mesh.solid.grid.cell)
         };
-        let mut segmentation =
-            Self { mesh, limbs, cores: vec![], radii: (0..limbs.all.len()).map(radius).collect(), seeds: vec![] };
-        segmentation.seeds = segmentation.bone_seeds();
-        let cores = || (0..mesh.count()).into_par_iter().map(|triangle| core(mesh, triangle)).collect();
-        let (flood, cores) = rayon::join(|| segmentation.flood(), cores);
+        let segmentation = Self { mesh, limbs, cores: vec![], radii: (0..limbs.all.len()).map(radius).collect() };
+        let (flood, cores) = rayon::join(
+            || Flood::new(&mesh.solid, segmentation.bone_seeds(), toll),
+            || (0..mesh.count()).into_par_iter().map(|triangle| core(mesh, triangle)).collect(),
+        );
         (Self { cores, ..segmentation }, flood)
-    }
-
-    pub fn flood(&self) -> Flood {
-        Flood::new(&self.mesh.solid, self.seeds.iter().copied(), f32::recip)
     }
 
     /// The cell that stands for a triangle.

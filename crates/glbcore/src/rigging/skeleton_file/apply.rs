@@ -60,7 +60,7 @@ impl SkeletonFile {
     /// The file's placement, when the surface has been through it already. A rig that went through FBX or an editor has
     /// lost its own record of that, and the joints then lie far nearer to it as they are written.
     pub fn applied_placement(&self, surface: &Surface) -> Option<Placement> {
-        let (placement, tree) = (self.placement?, SurfaceTree::new(surface));
+        let (placement, tree) = (self.placement?, SurfaceTree::for_few_queries(surface));
         let gaps = |space: Mat4| {
             let hits =
                 self.entries.iter().filter_map(|entry| tree.closest(space.transform_point3(entry.fields.at), f32::MAX));
