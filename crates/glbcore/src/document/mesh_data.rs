@@ -248,18 +248,24 @@ impl MeshData {
     /// A vertex with none follows joint 0.
     pub fn set_influences(&mut self, influences: &[Influences], limit: usize) {
         self.remove_influences();
-        let tidied: Vec<Influences> = influences.par_iter().map(|vertex| tidy(vertex, limit)).collect();
-        let wide = tidied.iter().flatten().any(|&(joint, _)| joint > u8::MAX.into());
-        for set in 0..tidied.iter().map(Influences::len).max().unwrap_or(1).div_ceil(4) {
-            let column = |pick: fn((u32, f32)) -> f32| {
-                let four =
-                    |vertex: &Influences| std::array::from_fn(|i| vertex.get(set * 4 + i).copied().map_or(0.0, pick));
-                let values = tidied.iter().map(four).collect::<Vec<[f32; 4]>>().into_flattened();
-                Attribute { values, ..Attribute::new::<[f32; 4]>(&[]) }
+        let is_wide = influences.iter().flatten().any(|&(joint, weight)| joint > u8::MAX.into() && weight > 0.0);
+        let component = if is_wide { Component::U16 } else { Component::U8 };
+        for set in 0..influences.iter().map(Influences::len).max().unwrap_or(0).min(limit).max(1).div_ceil(4) {
+            let four = |vertex: &Influences| {
+                let tidied = tidy(vertex, limit);
+                let pairs = [0, 1, 2, 3].map(|place| tidied.get(set * 4 + place).copied().unwrap_or_default());
+                (pairs.map(|pair| pair.0 as f32), pairs.map(|pair| pair.1))
             };
-            let component = if wide { Component::U16 } else { Component::U8 };
-            self.attributes.insert(format!("JOINTS_{set}"), Attribute { component, ..column(|pair| pair.0 as f32) });
-            self.attributes.insert(format!("WEIGHTS_{set}"), column(|pair| pair.1));
+            let (joints, weights): (Vec<[f32; 4]>, Vec<[f32; 4]>) = influences.par_iter().map(four).unzip();
+            if set > 0 && weights.iter().all(|four| four[0] == 0.0) {
+                break;
+            }
+            let column = |values: Vec<[f32; 4]>| Attribute {
+                values: values.into_flattened(),
+                ..Attribute::new::<[f32; 4]>(&[])
+            };
+            self.attributes.insert(format!("JOINTS_{set}"), Attribute { component, ..column(joints) });
+            self.attributes.insert(format!("WEIGHTS_{set}"), column(weights));
         }
     }
 

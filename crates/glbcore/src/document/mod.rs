@@ -108,6 +108,20 @@ impl Document {
         self.accessors.len() - 1
     }
 
+    /// Lets go of the file's memory, which accessors and images share. Accessors that neither the document uses nor
+    /// `kept` names are emptied, and the rest is copied.
+    pub fn release_file(&mut self, kept: impl IntoIterator<Item = usize>) {
+        let mut is_used = vec![false; self.accessors.len()];
+        kept.into_iter().chain(self.foreign.accessors.iter().copied()).for_each(|index| is_used[index] = true);
+        self.visit_accessor_indices(|index, _| is_used[*index] = true);
+        for (accessor, _) in self.accessors.iter_mut().zip(is_used).filter(|it| !it.1) {
+            *accessor = Accessor::from_indices(&[]);
+        }
+        let accessors = self.accessors.iter_mut().map(|accessor| &mut accessor.bytes);
+        let all = accessors.chain(self.images.iter_mut().map(|image| &mut image.bytes));
+        all.for_each(|bytes| *bytes = bytes.to_vec().into());
+    }
+
     /// Adds a node under `parent`, or at the top of the shown scene.
     pub fn add_node(&mut self, node: Node, parent: Option<usize>) -> usize {
         let index = self.nodes.len();

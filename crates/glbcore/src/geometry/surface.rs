@@ -2,9 +2,7 @@
 
 use super::{Bounds, DisjointSets, counting_sort::counting_sort};
 use glam::Vec3;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use rayon::prelude::*;
 
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Surface {
@@ -37,20 +35,21 @@ impl Surface {
 
     /// The same triangles over points, where vertices at one position are one point; and each vertex's point.
     pub fn merged(&self) -> (Surface, Vec<u32>) {
-        // Adding zero turns -0.0 into 0.0.
-        let bits = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
-        let hash = |position: Vec3| FxBuildHasher.hash_one(bits(position));
-        // A table of numbers alone is a quarter the size of a map, and stays longer in the cache.
-        let mut known = HashTable::with_capacity(self.positions.len());
-        let mut positions = Vec::with_capacity(self.positions.len());
-        let mut point_at = |&position: &Vec3| {
-            let (place, next) = (|point: &u32| positions[*point as usize], positions.len() as u32);
-            let entry = known.entry(hash(position), |it| bits(place(it)) == bits(position), |it| hash(place(it)));
-            let point = *entry.or_insert(next).get();
-            positions.extend((point == next).then_some(position));
-            point
+        // Sorted and not hashed, since a large table misses the cache at every step. Adding zero turns -0.0 into 0.0.
+        let key = |(position, vertex): (&Vec3, u32)| {
+            let [x, y, z] = (*position + 0.0).to_array().map(f32::to_bits);
+            [x, y, z, vertex].into_iter().fold(0, |key: u128, word| key << 32 | u128::from(word))
         };
-        let points: Vec<u32> = self.positions.iter().map(&mut point_at).collect();
+        let mut keys: Vec<u128> = self.positions.iter().zip(0..).map(key).collect();
+        keys.par_sort_unstable();
+        let mut sets = DisjointSets::new(keys.len());
+        for [a, b] in keys.array_windows().filter(|[a, b]| a >> 32 == b >> 32) {
+            sets.join(*a as u32, *b as u32);
+        }
+        drop(keys);
+        let (points, count) = sets.numbered();
+        let mut positions = vec![Vec3::ZERO; count];
+        self.positions.iter().zip(&points).rev().for_each(|(&position, &point)| positions[point as usize] = position);
         let triangles = self.triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])).collect();
         (Surface { positions, triangles }, points)
     }

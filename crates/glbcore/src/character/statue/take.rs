@@ -90,6 +90,8 @@ impl Statue {
         for node in homes.map(|home| &mut home.node).chain(&mut statue.carried) {
             *node = places[*node].unwrap_or(*node);
         }
+        // Points and lines go back with the indices that they had.
+        document.release_file(statue.followers.iter().filter_map(|(home, _)| home.like.indices));
         Ok(statue)
     }
 
