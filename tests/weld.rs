@@ -58,7 +58,7 @@ fn coincident_vertices_with_different_weights_or_morph_offsets_stay_apart() {
     let vertices = |model| first_mesh(&run_ok("weld", &[], &model)).vertex_count();
     assert_eq!(vertices(document(std::slice::from_ref(&square))), 4);
     let (mut weighted, mut morphing) = (square.clone(), square);
-    weighted.set_influences(&[0, 0, 0, 1, 1, 1].map(|joint| rigid_on(joint)), 4);
+    weighted.set_influences(&[0, 0, 0, 1, 1, 1].map(rigid_on), 4);
     morphing.targets.push([("POSITION".into(), Attribute::new(&[[Vec3::ZERO; 3], [Vec3::Z; 3]].concat()))].into());
     assert_eq!((vertices(meshes::skinned(&weighted)), vertices(document(&[morphing]))), (6, 6));
 }

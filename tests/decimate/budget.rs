@@ -32,6 +32,15 @@ fn a_model_thinned_in_blocks_has_no_cracks_and_does_not_depend_on_threads() {
 }
 
 #[test]
+fn a_block_with_all_the_detail_keeps_more_than_its_share() {
+    // The speck has nine tenths of the triangles, and needs next to none.
+    let model = document(&[sphere(Vec3::ZERO, 1.0, 80), sphere(Vec3::X * 1.1, 0.01, 240)]);
+    let small = surface(&run_ok("decimate", &["--tris", "3000"], &model));
+    let on_ball = (0..small.triangles.len()).filter(|&it| small.corners(it)[0].length() < 1.05).count();
+    assert!(on_ball > 1500, "{on_ball}");
+}
+
+#[test]
 fn a_model_within_its_budget_is_unchanged() {
     let model = document(&[sphere(Vec3::ZERO, 1.0, 16)]);
     assert!(run("decimate", &["--tris", "1000"], &model).stdout == model.to_glb().unwrap());

@@ -20,6 +20,26 @@ fn a_fused_arm_is_cut_free_and_both_sides_are_closed() {
 }
 
 #[test]
+fn a_mesh_that_needs_a_proxy_is_cut_as_cleanly_at_any_thread_count() {
+    let mut data = FUSED.mesh_data();
+    while !(Surface { positions: Vec::new(), triangles: data.triangles.clone() }).is_dense() {
+        data.split_edges(|_| true);
+    }
+    let sandbox = testkit::Sandbox::default();
+    sandbox.save("in.glb", &figures::document("statue", &data));
+    let run = sandbox.run("rig", &["in.glb", "--keep-transform"], &[]);
+    let model = run.model();
+    let raised = turned(&model, Role::UpperArm(Left), Vec3::Z * 60.0);
+    assert!(fan(&model, &raised) < 0.003, "{}", fan(&model, &raised));
+    assert!(raised.bounds().max.x > 0.7, "the arm went along");
+    let whole = raised.merged().0;
+    assert_eq!((whole.open_edge_count(), whole.islands().count), (0, 1), "no hole, and no speck is cut out");
+    assert_eq!(testkit::run("inspect", &["--gate", "character"], &model).status, 0);
+    let alone = sandbox.command("rig").args(["in.glb", "--keep-transform"]).env("RAYON_NUM_THREADS", "1").output();
+    assert!(alone.unwrap().stdout == run.stdout);
+}
+
+#[test]
 fn welding_does_not_close_a_cut_again() {
     let welded = testkit::run_ok("weld", &[], &rig_in_place(&FUSED.document(), &[]).model());
     let model = testkit::run_ok("rig", &["--reskin"], &welded);

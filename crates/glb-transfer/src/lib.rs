@@ -56,7 +56,7 @@ impl Report {
 pub fn transfer(document: &mut Document, donor: &Donor, options: &Options) -> Result<Report> {
     let mut placed = options.fit.fit_and_place(document, Some(donor.rig.body)).map_err(with_donors_remedy)?;
     let surface = placed.statue.surface();
-    let (tree, fitted) = (SurfaceTree::new(&surface), placed.fit.skeleton.clone());
+    let (tree, fitted) = (SurfaceTree::for_few_queries(&surface), placed.fit.skeleton.clone());
     let layout = Layout::new(donor, &placed.fit, &tree)?;
     let dressed = guide::dressed_skin(donor, &layout);
     let guide = Guide::new(donor, &layout, &fitted, &dressed);

@@ -15,7 +15,7 @@ const BLEND_RADIUS: f32 = 1.6;
 /// Amounts by channel.
 pub type Mix = SmallVec<[(u32, f32); 4]>;
 
-/// A cluster, and those that share an edge with it.
+/// A cluster, and those round it on the surface.
 type Neighbours = SmallVec<[u32; 8]>;
 
 pub(super) struct Clusters {
@@ -77,7 +77,7 @@ impl Clusters {
             let amount = |mix: &Mix, channel: u32| mix.iter().find(|it| it.0 == channel).map_or(0.0, |it| it.1);
             channels.into_iter().map(|channel| (channel, near().map(|mix| amount(mix, channel)).collect())).collect()
         };
-        let tables: Vec<Vec<(u32, SmallVec<[f32; 8]>)>> = neighbours.par_iter().map(table).collect();
+        let tables: Vec<Vec<(u32, Vec<f32>)>> = neighbours.par_iter().map(table).collect();
         let at_point = |shares: &mut Vec<f32>, (&position, &own): (&Vec3, &u32)| {
             let share = |&cluster: &u32| {
                 let far =
@@ -104,6 +104,14 @@ impl Clusters {
                 }
             }
         }
-        neighbours
+        // With the first ring alone, a blend would jump where it passes from one cluster to the next.
+        let is_near = |a: u32, b: u32| {
+            self.positions[a as usize].distance(self.positions[b as usize]) < (BLEND_RADIUS + 0.7) * self.cell
+        };
+        let widened = |ring: &Neighbours| {
+            let second = ring.iter().flat_map(|&it| &neighbours[it as usize]).filter(|&&it| is_near(ring[0], it));
+            BTreeSet::from_iter(ring.iter().chain(second).copied()).into_iter().collect()
+        };
+        neighbours.par_iter().map(widened).collect()
     }
 }

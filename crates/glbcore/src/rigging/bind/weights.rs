@@ -120,11 +120,11 @@ impl Weigher<'_> {
     /// Weights from the guide replace a point's own where it is plain flesh of a limb that moves.
     fn follow(&self, guide: &Guide, labels: &[&Label], sources: &mut [Source]) {
         let (surface, limbs) = (&self.cutter.surface, self.segmentation.limbs);
-        let points = surface.positions.iter().zip(surface.vertex_normals()).zip(labels).zip(sources);
-        for (((&position, normal), label), source) in points {
+        let points = surface.positions.par_iter().zip(surface.vertex_normals()).zip(labels).zip(sources);
+        points.for_each(|(((&position, normal), label), source)| {
             let is_plain = label.cover == Cover::Flesh && self.riders[label.limb].is_none();
             let Some(given) = is_plain.then(|| guide(position, normal, source.mix[0].0 as usize)).flatten() else {
-                continue;
+                return;
             };
             let total: f32 = given.iter().map(|pair| pair.1).sum();
             if total > 0.0 {
@@ -132,7 +132,7 @@ impl Weigher<'_> {
                 source.mix = given.into_iter().map(|(bone, weight)| (rider(bone), weight / total)).collect();
                 source.reach *= source.mix.iter().map(|pair| pair.1).fold(0.0, f32::max);
             }
-        }
+        });
     }
 
     /// Shells that lie on each other move together, unless they are limbs that should part.
