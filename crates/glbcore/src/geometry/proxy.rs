@@ -66,15 +66,10 @@ impl ProxyMap {
             }
         }
         let stand_in = |&triangle: &[u32; 3]| {
-            let [a, b, c] = clusters.of_corners(triangle);
-            votes[if b == c {
-                b
-            } else if a == b || a == c {
-                a
-            } else {
-                a.min(b).min(c)
-            } as usize]
-                .0 as u32
+            let mut corners = clusters.of_corners(triangle);
+            // The middle one is the cluster that has two corners, if any has.
+            corners.sort_unstable();
+            votes[corners[1] as usize].0 as u32
         };
         whole.triangles.iter().map(stand_in).collect()
     }

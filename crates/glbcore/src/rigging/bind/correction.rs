@@ -1,7 +1,7 @@
 //! Corrects the labels that the shape gave, where the recogniser plainly sees another part or the user has marked one.
 //! Each correction is a graph cut, so it takes a whole piece as far as its creases, or nothing.
 
-use super::borders::select;
+use super::graph_cut::select;
 use super::limbs::{Kind, TRUNK};
 use super::pieces::Piece;
 use super::segmentation::{Cover, Label, Segmentation};

@@ -1,6 +1,6 @@
 //! Which triangles are cloth or hair: where the recogniser and the shape agree, as far as the creases round it.
 
-use super::borders::select;
+use super::graph_cut::select;
 use super::leg_pair::LegPair;
 use super::limbs::{Kind, Limbs, TRUNK};
 use super::segmentation::{Cover, Label, Segmentation};

@@ -6,6 +6,7 @@ mod correction;
 mod cutter;
 mod freeing;
 mod gear;
+mod graph_cut;
 mod hanging;
 mod leg_pair;
 mod limbs;
