@@ -37,7 +37,7 @@ fn a_block_with_all_the_detail_keeps_more_than_its_share() {
     let model = document(&[sphere(Vec3::ZERO, 1.0, 80), sphere(Vec3::X * 1.1, 0.01, 240)]);
     let small = surface(&run_ok("decimate", &["--tris", "3000"], &model));
     let on_ball = (0..small.triangles.len()).filter(|&it| small.corners(it)[0].length() < 1.05).count();
-    assert!(on_ball > 1500, "{on_ball}");
+    assert!(on_ball > 2000, "{on_ball}");
 }
 
 #[test]

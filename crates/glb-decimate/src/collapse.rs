@@ -11,13 +11,17 @@ use rayon::prelude::*;
 const TRIANGLES_PER_VERTEX: f32 = 6.0;
 /// Meshes that are drawn several times make the count uneven, so the target is corrected this often at most.
 const MAX_CORRECTIONS: usize = 8;
-/// Blocks keep this many times their share of the budget, for the last pass to choose from.
-const SPARE: f32 = 1.2;
+/// Blocks leave this share of the triangles for the last pass to choose from, which runs on one core.
+const LAST_PASS: f32 = 0.125;
+/// The least and the most that they leave, in budgets.
+const SPARE: (f32, f32) = (1.2, 3.0);
 /// Blocks that keep more than this share of their triangles save no time.
 const LARGEST_SHARE: f32 = 0.7;
-/// As shares of the model's size: no collapse within a block errs by more than the first over the budget, which is
-/// about what the last pass errs by on a figure, or by more than the second. A block with more detail thus keeps more.
-const BLOCK_ERROR: (f32, f32) = (18.0, 0.003);
+/// No collapse within a block errs by more than this share of the model's size, over the square of the budgets that are
+/// left. The last pass cannot see what the blocks erred by, so the more it has to do, the less that may be.
+const BLOCK_ERROR: f32 = 0.0045;
+/// A block that errs by this many times its due has more detail than the others, and is simplified again, less far.
+const UNEVEN: f32 = 1.3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,24 +94,31 @@ impl Simplifier<'_> {
     /// The source, after the collapses that need no view of the whole. They are made in parallel.
     fn thinned(&self, budget: usize) -> Collapsed {
         let (source, all) = (self.source, &self.source.surface.triangles);
-        let share = SPARE * budget as f32 / source.drawn(all) as f32;
+        let drawn = source.drawn(all) as f32;
+        let left = (LAST_PASS * drawn).clamp(SPARE.0 * budget as f32, SPARE.1 * budget as f32);
+        let share = left / drawn;
         if all.len() <= BLOCK_TRIANGLES || share > LARGEST_SHARE {
             return Collapsed { triangles: all.clone(), method: Method::Unchanged, error: 0.0 };
         }
         let blocks = Blocks::of(source);
-        let thin = |block: &Vec<[u32; 3]>| {
+        let thin = |block: &Vec<[u32; 3]>, largest_error: f32| {
             // The locked rim keeps its triangles, and must not use up the share of the rest.
             let on_rim = block.as_flattened().iter().filter(|&&it| blocks.locks[it as usize] == SimplifyVertex::Lock);
             let pass = Pass {
                 target: (block.len() as f32 * share).ceil() as usize + on_rim.count() / 3,
                 budget,
                 locks: &blocks.locks,
-                largest_error: (BLOCK_ERROR.0 / budget as f32).min(BLOCK_ERROR.1) * source.size,
+                largest_error,
                 options: SimplifyOptions::Sparse | SimplifyOptions::ErrorAbsolute,
             };
             self.run(block, &pass)
         };
-        let (thinned, errors): (Vec<_>, Vec<f32>) = blocks.triangles.par_iter().map(thin).unzip();
+        let slight = BLOCK_ERROR * (budget as f32 / left).powi(2) * source.size;
+        let first: Vec<_> = blocks.triangles.par_iter().map(|block| thin(block, slight)).collect();
+        // An error falls in step with the triangles that are kept, so this is the one that all blocks could share.
+        let due = first.iter().map(|(kept, error)| source.drawn(kept) as f32 * error).sum::<f32>() / left;
+        let even = |(first, block): ((Vec<_>, f32), _)| if first.1 > UNEVEN * due { thin(block, due) } else { first };
+        let (thinned, errors): (Vec<_>, Vec<f32>) = first.into_par_iter().zip(&blocks.triangles).map(even).unzip();
         let error = errors.into_iter().fold(0.0, f32::max) / source.size;
         Collapsed { triangles: thinned.concat(), method: Method::KeepSeams, error }
     }
