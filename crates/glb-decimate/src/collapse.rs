@@ -15,7 +15,7 @@ const MAX_CORRECTIONS: usize = 8;
 const LAST_PASS: f32 = 0.125;
 /// The least and the most that they leave, in budgets.
 const SPARE: (f32, f32) = (1.2, 3.0);
-/// Blocks that keep more than this share of their triangles save no time.
+/// Blocks that keep more than this share of their triangles save little time.
 const LARGEST_SHARE: f32 = 0.2;
 /// No collapse within a block errs by more than this share of the model's size, over the square of the budgets that are
 /// left. The last pass cannot see what the blocks erred by, so the more it has to do, the less that may be.

@@ -2,7 +2,7 @@
 
 use super::{Figure, Rig, Role, Side};
 use crate::document::{Document, Influences};
-use crate::geometry::{Bounds, Surface, WELD_DISTANCE, closest_on_segment, leaders};
+use crate::geometry::{Bounds, DisjointSets, Surface, WELD_DISTANCE, closest_on_segment, leaders};
 use crate::text::suggestion;
 use crate::{Error, Result};
 use glam::{Affine3A, Quat, Vec3};
@@ -206,15 +206,10 @@ impl Binding {
     /// The resting surface over points, and each vertex's point. Positions join within the weld distance, since two
     /// vertices at one place that have different weights are rounded differently by the skinning.
     pub fn merged(&self) -> (Surface, Vec<u32>) {
-        let Surface { positions, triangles } = &self.surface;
-        let (mut points, mut merged) = (leaders(positions, WELD_DISTANCE * self.size()), Surface::default());
-        for (vertex, &position) in positions.iter().enumerate() {
-            let leader = points[vertex] as usize;
-            points[vertex] = if leader == vertex { merged.positions.len() as u32 } else { points[leader] };
-            merged.positions.extend((leader == vertex).then_some(position));
-        }
-        merged.triangles = triangles.iter().map(|triangle| triangle.map(|vertex| points[vertex as usize])).collect();
-        (merged, points)
+        let leaders = leaders(&self.surface.positions, WELD_DISTANCE * self.size());
+        let mut sets = DisjointSets::new(leaders.len());
+        leaders.into_iter().zip(0..).for_each(|(leader, vertex)| _ = sets.join(leader, vertex));
+        self.surface.joined(sets)
     }
 
     pub fn with_role(&self, role: Role) -> Option<usize> {

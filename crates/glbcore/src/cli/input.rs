@@ -26,10 +26,11 @@ impl<'a> Input<'a> {
 
     /// For a tool that needs much working memory. While the steps before it run, it has the system map that.
     pub fn read_warmed_up(&mut self) -> Result<Document> {
-        /// Under the size that `prepare_for_one_job` makes the allocator keep.
+        /// `prepare_for_one_job` makes the allocator keep blocks of under 8 MB, and twice that in all.
         const BLOCK: usize = 1 << 20;
+        const BLOCKS: usize = 14;
         if self.path.is_none() {
-            std::hint::black_box(vec![vec![1u8; BLOCK]; 14]);
+            std::hint::black_box(vec![vec![1u8; BLOCK]; BLOCKS]);
         }
         self.read()
     }

@@ -32,6 +32,10 @@ impl<'a> SurfaceTree<'a> {
     /// The same answers. Of a large surface it is far quicker to build and smaller, and slower to ask.
     pub fn for_few_queries(surface: &'a Surface) -> Self {
         const MOST_LEAVES: usize = 65_536;
+        let run = surface.triangles.len() / MOST_LEAVES + 1;
+        if run == 1 {
+            return Self::new(surface);
+        }
         let bounds = surface.bounds();
         // Along Morton's curve, a run of triangles lies close together.
         let key = |triangle: usize| {
@@ -40,7 +44,7 @@ impl<'a> SurfaceTree<'a> {
         };
         let mut keyed: Vec<(u32, u32)> = (0..surface.triangles.len()).map(|it| (key(it), it as u32)).collect();
         keyed.sort_unstable();
-        Self::in_runs(surface, keyed.into_iter().map(|it| it.1).collect(), surface.triangles.len() / MOST_LEAVES + 1)
+        Self::in_runs(surface, keyed.into_iter().map(|it| it.1).collect(), run)
     }
 
     fn in_runs(surface: &'a Surface, order: Vec<u32>, run: usize) -> Self {

@@ -47,6 +47,11 @@ impl Surface {
             sets.join(*a as u32, *b as u32);
         }
         drop(keys);
+        self.joined(sets)
+    }
+
+    /// The same triangles over one point for each set of vertices, where the first of them lies; and each vertex's point.
+    pub fn joined(&self, sets: DisjointSets) -> (Surface, Vec<u32>) {
         let (points, count) = sets.numbered();
         let mut positions = vec![Vec3::ZERO; count];
         self.positions.iter().zip(&points).rev().for_each(|(&position, &point)| positions[point as usize] = position);
@@ -217,7 +222,7 @@ impl Surface {
         let numbers = (0..self.triangles.len() as u32).flat_map(|it| [0, 1, 2].map(|corner| it << 2 | corner));
         let sorted = counting_sort(numbers, self.positions.len(), |number| side(number).ends[0] as usize);
         let mut flush = |fan: &mut Vec<Edge>| {
-            fan.sort_unstable_by_key(|it| (it.ends[1], it.triangle, it.corner));
+            fan.sort_unstable();
             fan.chunk_by(|a, b| a.ends == b.ends).for_each(&mut visit);
             fan.clear();
         };

@@ -15,13 +15,13 @@ pub struct ColouredSurface {
 }
 
 impl ColouredSurface {
-    /// Of a proxy where the surface is dense, since a view shows no more.
-    pub fn coarse(surface: &Surface, colours: &[Vec3]) -> Self {
-        if !surface.is_dense() {
-            return Self { surface: surface.clone(), colours: colours.to_vec() };
+    /// A copy, or a proxy where the surface is dense, since a view shows no more.
+    pub fn coarse(&self) -> Self {
+        if !self.surface.is_dense() {
+            return self.clone();
         }
-        let (surface, map) = surface.merged().0.proxy();
-        Self { surface, colours: map.pick(colours) }
+        let (surface, map) = self.surface.merged().0.proxy();
+        Self { surface, colours: map.pick(&self.colours) }
     }
 
     /// Of the triangles of some meshes, each with its material.

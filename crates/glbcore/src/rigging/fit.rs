@@ -90,7 +90,7 @@ pub fn fit(model: &ColouredSurface, body: Option<Body>, hints: &Hints) -> Result
 /// The model and the hints at size 1, and the way back. Views and searches break ties by the last bits. On a lattice, a
 /// scaled or moved copy gives them the same numbers.
 fn on_lattice(model: &ColouredSurface, hints: &Hints) -> Result<(ColouredSurface, Hints, Mat4)> {
-    let mut model = ColouredSurface::coarse(&model.surface, &model.colours);
+    let mut model = model.coarse();
     if hints.pins.is_empty() && model.surface.is_flat() {
         return Err(Error::new(
             "it is a flat sheet, with no body to find joints in",

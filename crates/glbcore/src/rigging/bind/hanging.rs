@@ -26,8 +26,8 @@ const FLAT: f32 = 0.55;
 /// Of the surface: a separate shell this small that lies on cloth is a button or a trim.
 const TRIM: f32 = 0.02;
 
-/// By triangle, as `seen` is. `marked` is what the user has said of some. Cloth that was taken for a leg's flesh is labelled anew,
-/// so that no cut runs through it.
+/// By triangle, as `seen` is. `marked` is what the user has said of some. Cloth that was taken for a leg's
+/// flesh is labelled anew, so that no cut runs through it.
 pub(super) fn find(
     segmentation: &Segmentation,
     leg_pair: Option<&LegPair>,
